@@ -1,0 +1,42 @@
+"""Backtracking search from four plain methods, at machine-code speed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import BacktrackError, CheckpointError, ContractError, LimitReached, NotCompilable
+from .functions import all_solutions, count, first, solutions
+from .problem import Problem
+from .search import Search
+from .stats import Stats
+
+if TYPE_CHECKING:
+    from .checking import check
+    from .explanation import explain
+    from .view import trace
+
+__all__ = [
+    "BacktrackError",
+    "CheckpointError",
+    "ContractError",
+    "LimitReached",
+    "NotCompilable",
+    "Problem",
+    "Search",
+    "Stats",
+    "all_solutions",
+    "check",
+    "count",
+    "explain",
+    "first",
+    "solutions",
+    "trace",
+]
+
+_ON_FIRST_USE = {"check": "checking", "explain": "explanation", "trace": "view"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'backtrack' has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

@@ -1,0 +1,56 @@
+"""Checks that an object can be searched: it has the methods, and no other search has it in mid-tree."""
+
+import weakref
+from typing import Any
+
+from .errors import ContractError
+
+REQUIRED = ("candidates", "apply", "undo", "is_complete")
+OPTIONAL = ("snapshot", "is_dead_end", "objective", "lower_bound", "upper_bound", "state_key")
+
+_busy: dict[int, object] = {}
+_broken: dict[int, tuple[str, object]] = {}
+
+
+def validate(problem: Any) -> None:
+    """Raise `ContractError` unless the object follows the protocol."""
+    name = type(problem).__name__
+    if isinstance(problem, type):
+        raise ContractError(f"{problem.__name__} is a class; pass an instance: {problem.__name__}(...)")
+    missing = [method + "()" for method in REQUIRED if not hasattr(problem, method)]
+    if missing:
+        raise ContractError(f"{name} is not a problem: it has no {' and no '.join(missing)}")
+    for method in REQUIRED + OPTIONAL:
+        value = getattr(problem, method, None)
+        if not callable(value) and (value is not None or method in REQUIRED):
+            raise ContractError(f"{name}.{method} must be a method, but its type is {type(value).__name__}")
+    if callable(getattr(problem, "extends_solutions", False)):
+        raise ContractError(f"{name}.extends_solutions must be True or False, not a method")
+
+
+def claim(problem: Any, search: object) -> None:
+    """Reserve the problem for one search, until `release`."""
+    if id(problem) in _broken:
+        raise ContractError(
+            f"this {type(problem).__name__} is in an unknown state, because {_broken[id(problem)][0]} "
+            "was cut short in an earlier search; make a new one"
+        )
+    if _busy.setdefault(id(problem), search) is not search:
+        raise ContractError(
+            f"this {type(problem).__name__} is in the middle of another search; "
+            "finish or close that iterator first, or search a copy"
+        )
+
+
+def release(problem: Any, search: object) -> None:
+    if _busy.get(id(problem)) is search:
+        del _busy[id(problem)]
+
+
+def condemn(problem: Any, culprit: str) -> None:
+    """Refuse all later searches on this object."""
+    key = id(problem)
+    try:
+        _broken[key] = culprit, weakref.ref(problem, lambda _: _broken.pop(key, None))
+    except TypeError:  # it has __slots__: keep it alive, so that its id stays its own
+        _broken[key] = culprit, problem

@@ -1,0 +1,86 @@
+"""The keyword options of a search, and their checks."""
+
+from collections.abc import Callable
+from operator import index
+from typing import Any, Literal, TypedDict
+
+Backend = Literal["auto", "python", "native"]
+
+
+class Keywords(TypedDict, total=False):
+    """The options as type checkers see them."""
+
+    backend: Backend
+    timeout: float | None
+    max_nodes: int | None
+    max_depth: int | None
+    depth_limit: int
+    width_limit: int
+
+
+class Options:
+    """Checked options. The class attributes are the defaults.
+
+    Attributes:
+        backend: `"python"`, `"native"`, or `"auto"`, which compiles once that pays.
+        timeout: Seconds of searching after which `LimitReached` is raised.
+        max_nodes: Nodes after which `LimitReached` is raised.
+        max_depth: Ask only for solutions of at most this many moves.
+        depth_limit: A path longer than this is taken for a runaway descent.
+        width_limit: More candidates than this at one node are taken for an endless `candidates()`.
+    """
+
+    backend: Backend = "auto"
+    timeout: float | None = None
+    max_nodes: int | None = None
+    max_depth: int | None = None
+    depth_limit: int = 3_000_000
+    width_limit: int = 10_000_000
+
+    def __init__(self, **given: Any) -> None:
+        for name, value in given.items():
+            if name not in _CHECKS:
+                raise TypeError(f"unknown option {name!r}; the options are {', '.join(_CHECKS)}")
+            if value is not None or getattr(Options, name) is not None:
+                setattr(self, name, _CHECKS[name](name, value))
+
+    def but(self, **changes: Any) -> "Options":
+        """These options with some replaced."""
+        return Options(**{**vars(self), **changes})
+
+
+def _one_of(*choices: str) -> Callable[[str, Any], Any]:
+    def check(name: str, value: Any) -> Any:
+        if not isinstance(value, str) or value not in choices:
+            raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        return value
+
+    return check
+
+
+def _whole(name: str, value: Any) -> int:
+    if isinstance(value, float) and value.is_integer():  # max_nodes=1e6
+        value = int(value)
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if value < 0:
+        raise ValueError(f"{name} must be 0 or more, not {value!r}")
+    return min(index(value), 1 << 62)
+
+
+def _seconds(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not hasattr(value, "__float__"):
+        raise TypeError(f"{name} must be a number of seconds, not {value!r}")
+    if not value >= 0:
+        raise ValueError(f"{name} must be 0 or more seconds, not {value!r}")
+    return float(value)
+
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "backend": _one_of("auto", "python", "native"),
+    "timeout": _seconds,
+    "max_nodes": _whole,
+    "max_depth": _whole,
+    "depth_limit": _whole,
+    "width_limit": _whole,
+}

@@ -1,0 +1,133 @@
+"""The frame around a search's walks: limits, Ctrl-C, statistics and the way out."""
+
+from collections.abc import Callable
+from time import perf_counter
+from types import TracebackType
+from typing import Any
+
+from . import contract
+from .cursor import NEVER
+from .errors import LimitReached
+from .interrupts import CtrlC, ticker
+from .options import Options
+from .stats import Stats
+from .walk import Mode, Walk
+
+
+class Run:
+    """One call of a search. Inside `with`, `start` a walk and `advance` until that returns False.
+
+    Walks may follow one another; the limits and statistics span them all.
+    """
+
+    def __init__(self, problem: Any, options: Options) -> None:
+        self.problem = problem
+        self.options = options
+        self.partial: Callable[[], Any] = lambda: None  # gives LimitReached its answer so far
+        self.walk: Walk | None = None
+        self.earlier = Stats()  # of the walks that are closed
+        self.ctrl_c = CtrlC(self.interrupt)
+        self.seconds = 0.0
+        self.since: float | None = None  # when the clock was last started
+
+    def __enter__(self) -> "Run":
+        contract.claim(self.problem, self)
+        try:
+            self.resume()
+        except BaseException:
+            contract.release(self.problem, self)
+            raise
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        try:
+            if self.since is None:
+                self.resume()
+            if isinstance(error, LimitReached) and error.stats == Stats():
+                error.partial, error.stats = self.partial(), self.stats
+            self.stop(error)
+        finally:
+            contract.release(self.problem, self)
+            self.partial = lambda: None
+            self.suspend()
+
+    def start(self, mode: Mode, wrapper: Any = None, options: Options | None = None) -> Walk:
+        """Close the current walk, if any, and begin one at the root of the problem or of its wrapper."""
+        self.stop()
+        problem = self.problem if wrapper is None else wrapper
+        self.walk = Walk(problem, options or self.options, mode, self.problem)
+        return self.walk
+
+    def stop(self, error: BaseException | None = None) -> None:
+        """Close the current walk, which undoes its moves."""
+        if walk := self.walk:
+            self.earlier, self.walk = self.stats, None
+            walk.close(error)
+
+    def advance(self, nodes: int = NEVER) -> bool:
+        """Run one slice. False if the walk had already finished; raises at a limit or Ctrl-C."""
+        walk, options = self.walk, self.options
+        assert walk
+        cursor = walk.cursor
+        self.ctrl_c.check()
+        if cursor.finished:
+            return False
+        if options.max_nodes is not None:
+            nodes = min(nodes, options.max_nodes - self.earlier.nodes - cursor.nodes)
+            if nodes <= 0 and cursor.fresh:
+                raise LimitReached(f"stopped after max_nodes={options.max_nodes:,} nodes", "max_nodes")
+        if options.timeout is not None and self.elapsed() >= options.timeout:
+            raise LimitReached(f"stopped after timeout={options.timeout:g} seconds", "timeout")
+        walk.advance(nodes)
+        if cursor.runs_away():
+            raise _runaway(cursor.height, options)
+        return True
+
+    def suspend(self) -> None:
+        """Hand control to the caller: stop the clock and give Ctrl-C back."""
+        self.seconds, self.since = self.elapsed(), None
+        if self.options.timeout is not None:
+            ticker.remove(self._watch_clock)
+        self.ctrl_c.release()
+
+    def resume(self) -> None:
+        self.ctrl_c.hold()
+        self.since = perf_counter()
+        if self.options.timeout is not None:
+            ticker.add(self._watch_clock)
+
+    def interrupt(self) -> None:
+        if walk := self.walk:
+            walk.interrupt()
+
+    def elapsed(self) -> float:
+        since = self.since
+        return self.seconds if since is None else self.seconds + perf_counter() - since
+
+    @property
+    def stats(self) -> Stats:
+        earlier, walk = self.earlier, self.walk
+        if walk is None:
+            return earlier._replace(seconds=self.elapsed())
+        cursor = walk.cursor
+        return Stats(
+            earlier.nodes + cursor.nodes,
+            earlier.solutions + cursor.solutions,
+            earlier.dead_ends + cursor.dead_ends,
+            max(earlier.depth, cursor.deepest),
+            self.elapsed(),
+            walk.backend,
+        )
+
+    def _watch_clock(self) -> None:
+        if self.options.timeout is not None and self.elapsed() >= self.options.timeout:
+            self.interrupt()
+
+
+def _runaway(height: int, options: Options) -> LimitReached:
+    limit = "depth_limit" if height > options.depth_limit else "width_limit"
+    return LimitReached(
+        f"the search went {height:,} moves deep without coming back. Can the moves go round in a cycle, "
+        f"or does is_complete() never say so? Bound it with max_depth; if it is meant, raise {limit}.",
+        limit,
+    )

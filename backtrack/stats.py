@@ -1,0 +1,23 @@
+"""What a search cost."""
+
+from typing import NamedTuple
+
+
+class Stats(NamedTuple):
+    """The work that a search has done.
+
+    Attributes:
+        nodes: States visited, the root included.
+        solutions: Solutions found.
+        dead_ends: Leaves that are no solution.
+        depth: The most moves made at once.
+        seconds: Time spent searching, without the time the caller held a solution.
+        backend: `"python"` or `"native"`, whichever ran last.
+    """
+
+    nodes: int = 0
+    solutions: int = 0
+    dead_ends: int = 0
+    depth: int = 0
+    seconds: float = 0.0
+    backend: str = "python"
