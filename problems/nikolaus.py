@@ -59,6 +59,9 @@ class Nikolaus:
     def snapshot(self) -> tuple[int, ...]:
         return tuple(self.trail)
 
+    def draw(self, solution: Sequence[int]) -> str:
+        return " -> ".join(map(str, solution))
+
 
 def _checked(matrix: Sequence[Sequence[int]]) -> list[list[int]]:
     """A copy of the matrix, if it is square, symmetric and all 0 and 1."""

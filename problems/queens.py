@@ -48,3 +48,6 @@ class Queens:
         self.columns[column] = taken
         self.sums[self.row + column] = taken
         self.differences[self.row - column + self.n - 1] = taken
+
+    def draw(self, solution: tuple[int, ...]) -> str:
+        return "\n".join(". " * column + "Q" + " ." * (self.n - 1 - column) for column in solution)
