@@ -4,10 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import BacktrackError, CheckpointError, ContractError, LimitReached, NotCompilable
-from .functions import all_solutions, count, first, solutions
+from .estimation import Estimate
+from .functions import all_solutions, count, estimate, first, maximize, minimize, sample, solutions
+from .optimize import Best
 from .problem import Problem
 from .search import Search
 from .stats import Stats
+from .successors import from_successors
+from .wrapper import Wrapper
 
 if TYPE_CHECKING:
     from .checking import check
@@ -16,18 +20,26 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BacktrackError",
+    "Best",
     "CheckpointError",
     "ContractError",
+    "Estimate",
     "LimitReached",
     "NotCompilable",
     "Problem",
     "Search",
     "Stats",
+    "Wrapper",
     "all_solutions",
     "check",
     "count",
+    "estimate",
     "explain",
     "first",
+    "from_successors",
+    "maximize",
+    "minimize",
+    "sample",
     "solutions",
     "trace",
 ]

@@ -1,8 +1,13 @@
 """Each method of `Search` as a function. The overloads let type checkers see the solution type."""
 
-from collections.abc import Generator
+# A problem with snapshot() matches both overloads of a function, and the first is the one meant.
+# mypy: disable-error-code="overload-overlap"
+
+from collections.abc import Callable, Generator
 from typing import Any, Unpack, overload
 
+from .estimation import Estimate
+from .optimize import Best
 from .options import Keywords
 from .problem import Move, Problem, Snapshotting, Solution
 from .search import Search
@@ -42,3 +47,51 @@ def first(problem: Any, **options: Any) -> Any:
 def count(problem: Problem[Any], **options: Unpack[Keywords]) -> int:
     """The exact number of solutions."""
     return Search(problem, **options).count()
+
+
+@overload
+def minimize(
+    problem: Snapshotting[Any, Solution],
+    watch: Callable[[Best[Solution]], object] | None = None,
+    **options: Unpack[Keywords],
+) -> Best[Solution] | None: ...
+@overload
+def minimize(
+    problem: Problem[Move],
+    watch: Callable[[Best[tuple[Move, ...]]], object] | None = None,
+    **options: Unpack[Keywords],
+) -> Best[tuple[Move, ...]] | None: ...
+def minimize(problem: Any, watch: Any = None, **options: Any) -> Any:
+    """The solution with the least `objective()`, or None. `watch` is given each improvement."""
+    return Search(problem, **options).minimize(watch)
+
+
+@overload
+def maximize(
+    problem: Snapshotting[Any, Solution],
+    watch: Callable[[Best[Solution]], object] | None = None,
+    **options: Unpack[Keywords],
+) -> Best[Solution] | None: ...
+@overload
+def maximize(
+    problem: Problem[Move],
+    watch: Callable[[Best[tuple[Move, ...]]], object] | None = None,
+    **options: Unpack[Keywords],
+) -> Best[tuple[Move, ...]] | None: ...
+def maximize(problem: Any, watch: Any = None, **options: Any) -> Any:
+    """The solution with the greatest `objective()`, or None. `watch` is given each improvement."""
+    return Search(problem, **options).maximize(watch)
+
+
+@overload
+def sample(problem: Snapshotting[Any, Solution], k: int, **options: Unpack[Keywords]) -> list[Solution]: ...
+@overload
+def sample(problem: Problem[Move], k: int, **options: Unpack[Keywords]) -> list[tuple[Move, ...]]: ...
+def sample(problem: Any, k: int, **options: Any) -> Any:
+    """`k` independent, uniformly random solutions, so repeats are possible. Empty if there is none."""
+    return Search(problem, **options).sample(k)
+
+
+def estimate(problem: Problem[Any], probes: int | None = None, **options: Unpack[Keywords]) -> Estimate:
+    """The size of the tree and the time to search it, from random paths."""
+    return Search(problem, **options).estimate(probes)

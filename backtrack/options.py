@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from operator import index
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 Backend = Literal["auto", "python", "native"]
+Strategy = Literal["dfs", "deepening", "discrepancy", "restarts"]
 
 
 class Keywords(TypedDict, total=False):
@@ -16,6 +17,10 @@ class Keywords(TypedDict, total=False):
     max_depth: int | None
     depth_limit: int
     width_limit: int
+    strategy: Strategy
+    seed: int | None
+    memo: bool
+    memo_limit: int
 
 
 class Options:
@@ -28,6 +33,10 @@ class Options:
         max_depth: Ask only for solutions of at most this many moves.
         depth_limit: A path longer than this is taken for a runaway descent.
         width_limit: More candidates than this at one node are taken for an endless `candidates()`.
+        strategy: The order of the search: `"dfs"`, `"deepening"`, `"discrepancy"` or `"restarts"`.
+        seed: Shuffles the candidates, and makes `sample` and `estimate` repeatable.
+        memo: Whether to use `state_key()`.
+        memo_limit: About how many bytes the table of keys may take.
     """
 
     backend: Backend = "auto"
@@ -36,6 +45,10 @@ class Options:
     max_depth: int | None = None
     depth_limit: int = 3_000_000
     width_limit: int = 10_000_000
+    strategy: Strategy = "dfs"
+    seed: int | None = None
+    memo: bool = True
+    memo_limit: int = 500_000_000
 
     def __init__(self, **given: Any) -> None:
         for name, value in given.items():
@@ -58,7 +71,7 @@ def _one_of(*choices: str) -> Callable[[str, Any], Any]:
     return check
 
 
-def _whole(name: str, value: Any) -> int:
+def whole(name: str, value: Any) -> int:
     if isinstance(value, float) and value.is_integer():  # max_nodes=1e6
         value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):
@@ -66,6 +79,18 @@ def _whole(name: str, value: Any) -> int:
     if value < 0:
         raise ValueError(f"{name} must be 0 or more, not {value!r}")
     return min(index(value), 1 << 62)
+
+
+def _integer(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {value!r}")
+    return index(value)
+
+
+def _flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return value
 
 
 def _seconds(name: str, value: Any) -> float:
@@ -79,8 +104,12 @@ def _seconds(name: str, value: Any) -> float:
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "backend": _one_of("auto", "python", "native"),
     "timeout": _seconds,
-    "max_nodes": _whole,
-    "max_depth": _whole,
-    "depth_limit": _whole,
-    "width_limit": _whole,
+    "max_nodes": whole,
+    "max_depth": whole,
+    "depth_limit": whole,
+    "width_limit": whole,
+    "strategy": _one_of(*get_args(Strategy)),
+    "seed": _integer,
+    "memo": _flag,
+    "memo_limit": whole,
 }

@@ -26,23 +26,25 @@ class Run:
         self.partial: Callable[[], Any] = lambda: None  # gives LimitReached its answer so far
         self.walk: Walk | None = None
         self.earlier = Stats()  # of the walks that are closed
+        self.surplus = 0, 0  # solutions and dead ends that `restate` added to this walk's own
         self.ctrl_c = CtrlC(self.interrupt)
         self.seconds = 0.0
         self.since: float | None = None  # when the clock was last started
 
     def __enter__(self) -> "Run":
-        contract.claim(self.problem, self)
         try:
+            contract.claim(self.problem, self)
             self.resume()
         except BaseException:
             contract.release(self.problem, self)
+            self.suspend()
             raise
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         try:
-            if self.since is None:
-                self.resume()
+            if self.since is None:  # not resume(): starting the ticker would hang an exiting interpreter
+                self.ctrl_c.hold()
             if isinstance(error, LimitReached) and error.stats == Stats():
                 error.partial, error.stats = self.partial(), self.stats
             self.stop(error)
@@ -61,7 +63,7 @@ class Run:
     def stop(self, error: BaseException | None = None) -> None:
         """Close the current walk, which undoes its moves."""
         if walk := self.walk:
-            self.earlier, self.walk = self.stats, None
+            self.earlier, self.walk, self.surplus = self.stats, None, (0, 0)
             walk.close(error)
 
     def advance(self, nodes: int = NEVER) -> bool:
@@ -82,6 +84,12 @@ class Run:
         if cursor.runs_away():
             raise _runaway(cursor.height, options)
         return True
+
+    def restate(self, solutions: int, dead_ends: int) -> None:
+        """Give the current walk's true tallies, where a wrapper keeps the engine from seeing them."""
+        assert self.walk
+        cursor = self.walk.cursor
+        self.surplus = solutions - cursor.solutions, dead_ends - cursor.dead_ends
 
     def suspend(self) -> None:
         """Hand control to the caller: stop the clock and give Ctrl-C back."""
@@ -112,8 +120,8 @@ class Run:
         cursor = walk.cursor
         return Stats(
             earlier.nodes + cursor.nodes,
-            earlier.solutions + cursor.solutions,
-            earlier.dead_ends + cursor.dead_ends,
+            earlier.solutions + cursor.solutions + self.surplus[0],
+            earlier.dead_ends + cursor.dead_ends + self.surplus[1],
             max(earlier.depth, cursor.deepest),
             self.elapsed(),
             walk.backend,

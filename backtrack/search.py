@@ -1,10 +1,12 @@
 """The questions that can be asked of a problem."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, Generic, Unpack, overload
 
-from . import contract
-from .options import Keywords, Options
+from . import contract, estimation, listing, sampling
+from .estimation import Estimate
+from .optimize import Best, optimum
+from .options import Keywords, Options, whole
 from .problem import Move, Problem, Snapshotting, Solution
 from .run import Run
 from .stats import Stats
@@ -37,43 +39,75 @@ class Search(Generic[Solution]):
 
     def solutions(self) -> Generator[Solution, None, None]:
         """The solutions one by one. While you hold one, the problem stands at it."""
-        with self._begin() as run:
-            walk = run.start("pause")
-            run.partial = lambda: walk.cursor.solutions
-            while run.advance():
-                if walk.cursor.at_solution:
-                    solution = walk.solution()
-                    run.suspend()
-                    yield solution
-                    run.resume()
+        self._refuse("solutions", "restarts")
+        return self._solutions()
 
     def all_solutions(self) -> list[Solution]:
         """Every solution."""
+        self._refuse("all_solutions", "restarts")
         with self._begin() as run:
-            walk = run.start("collect")
-            run.partial = lambda: walk.cursor.found
-            while run.advance():
-                pass
-            return walk.drain()
+            return listing.all_solutions(run)
 
     def first(self) -> Solution | None:
         """The first solution, or None if there is none."""
         with self._begin() as run:
-            walk = run.start("pause")
-            while run.advance():
-                if walk.cursor.at_solution:
-                    solution: Solution = walk.solution()
-                    return solution
-        return None
+            solution: Solution | None = listing.first(run)
+            return solution
 
     def count(self) -> int:
-        """The exact number of solutions."""
+        """The exact number of solutions. No order changes it, so it is always found depth first."""
+        self._refuse("count", "restarts")
         with self._begin() as run:
-            walk = run.start("count")
-            run.partial = lambda: walk.cursor.solutions
-            while run.advance():
-                pass
-            return walk.cursor.solutions
+            return listing.count(run)
+
+    def minimize(self, watch: Callable[[Best[Solution]], object] | None = None) -> Best[Solution] | None:
+        """The solution with the least `objective()`, or None if there is none. It prunes by `lower_bound()`.
+
+        Args:
+            watch: Called with each improvement, while the problem stands at it.
+        """
+        with self._begin() as run:
+            return optimum(run, False, watch)
+
+    def maximize(self, watch: Callable[[Best[Solution]], object] | None = None) -> Best[Solution] | None:
+        """As `minimize`, for the greatest `objective()`. It prunes by `upper_bound()`."""
+        with self._begin() as run:
+            return optimum(run, True, watch)
+
+    def sample(self, k: int) -> list[Solution]:
+        """`k` independent, uniformly random solutions, so repeats are possible. Empty if there is none."""
+        self._refuse("sample", "deepening", "discrepancy", "restarts")
+        k = whole("k", k)
+        with self._begin() as run:
+            return sampling.sample(run, k)
+
+    def estimate(self, probes: int | None = None) -> Estimate:
+        """The size of the tree and the time to search it, from random paths.
+
+        Args:
+            probes: How many paths to try; by default, about a second's worth.
+        """
+        self._refuse("estimate", "deepening", "discrepancy", "restarts")
+        if probes is not None and (probes := whole("probes", probes)) == 0:
+            raise ValueError("probes must be 1 or more, not 0")
+        with self._begin() as run:
+            return estimation.estimate(run, probes)
+
+    def _solutions(self) -> Generator[Solution, None, None]:
+        with self._begin() as run:
+            run.partial = lambda: run.stats.solutions
+            for walk in listing.pauses(run):
+                solution = walk.solution()
+                run.suspend()
+                yield solution
+                run.resume()
+
+    def _refuse(self, question: str, *strategies: str) -> None:
+        if self.options.strategy in strategies:
+            raise ValueError(
+                f"{question}() cannot use strategy={self.options.strategy!r}, "
+                "which goes over parts of the tree again and again; leave it out"
+            )
 
     def _begin(self) -> Run:
         self._run = Run(self.problem, self.options)

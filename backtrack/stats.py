@@ -8,8 +8,8 @@ class Stats(NamedTuple):
 
     Attributes:
         nodes: States visited, the root included.
-        solutions: Solutions found.
-        dead_ends: Leaves that are no solution.
+        solutions: Solutions found. The optimizers count only improvements.
+        dead_ends: Leaves that are no solution, and nodes given up for a bound, a key or a round's limit.
         depth: The most moves made at once.
         seconds: Time spent searching, without the time the caller held a solution.
         backend: `"python"` or `"native"`, whichever ran last.

@@ -1,0 +1,108 @@
+"""Branch and bound."""
+
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple
+
+from .errors import ContractError, LimitReached
+from .memo import Acyclic, is_keyed
+from .options import Options
+from .problem import Solution
+from .run import Run
+from .stats import Stats
+from .strategies import slices
+from .walk import Walk
+from .wrapper import Sieve
+
+
+class Best(NamedTuple, Generic[Solution]):
+    """The answer of `minimize` or `maximize`.
+
+    Attributes:
+        solution: The best solution found; of equally good ones, the first.
+        value: Its `objective()`.
+        optimal: Whether the search has proved that there is no better one.
+    """
+
+    solution: Solution
+    value: Any
+    optimal: bool
+
+
+class Bounding(Sieve):
+    """Shows only solutions that beat `best`, and gives up nodes whose bound does not.
+
+    Attributes:
+        best: The value to beat, or None. `offer` brings in one that was found elsewhere.
+    """
+
+    def __init__(self, problem: Any, options: Options, maximizes: bool, best: Any) -> None:
+        super().__init__(problem, options)
+        self.maximizes = maximizes
+        self.has_upper = maximizes and getattr(problem, "upper_bound", None) is not None
+        self.has_lower = not maximizes and getattr(problem, "lower_bound", None) is not None
+        self.best = best
+
+    def wants(self) -> bool:
+        value, best = self.problem.objective(), self.best
+        if value is None or value != value:
+            raise ContractError(f"objective() returned {value!r}, which cannot be compared")
+        if best is None or (value > best if self.maximizes else value < best):
+            self.best = value
+            return True
+        return False
+
+    def candidates(self) -> list[Any]:
+        if self.ended:
+            return []
+        best = self.best
+        if best is not None:
+            if self.has_lower and self.problem.lower_bound() >= best:
+                return []
+            if self.has_upper and self.problem.upper_bound() <= best:
+                return []
+        return self.moves()
+
+    def improvement(self, walk: Walk) -> Best[Any]:
+        """The solution at which the walk has paused. Read it before any `offer`."""
+        return Best(walk.solution(), walk.peek(self, "best"), False)
+
+    def offer(self, walk: Walk, value: Any) -> None:
+        """Between two slices, tighten the bound to a value that has been reached elsewhere."""
+        best = walk.peek(self, "best")
+        if best is None or (value > best if self.maximizes else value < best):
+            walk.poke(self, "best", value)
+
+
+def for_optimum(problem: Any, options: Options, maximizes: bool, best: Any = None) -> Bounding:
+    """Wrap a problem that stands at the root of any subtree, to search for values better than `best`."""
+    if getattr(problem, "objective", None) is None:
+        raise ContractError(f"{type(problem).__name__} has no objective() to give a solution's value")
+    if is_keyed(problem, options) and options.max_depth is None:
+        problem = Acyclic(problem, options)
+    return Bounding(problem, options, maximizes, best)
+
+
+def optimum(run: Run, maximizes: bool, watch: Callable[[Best[Any]], object] | None) -> Best[Any] | None:
+    if watch is not None and not callable(watch):
+        raise TypeError(f"watch must be a function that takes a Best, not {watch!r}")
+    best: Best[Any] | None = None
+    bounding: Bounding
+
+    def wrap() -> Bounding:
+        nonlocal bounding
+        bounding = for_optimum(run.problem, run.options, maximizes, best.value if best else None)
+        return bounding
+
+    run.partial = lambda: best
+    try:
+        for walk in slices(run, "pause", wrap):
+            if walk.cursor.at_solution:
+                best = bounding.improvement(walk)  # noqa: F821
+                if watch is not None:
+                    watch(best)
+    except LimitReached as error:
+        ours = error.stats == Stats()  # one from a search inside a hook has its figures already
+        if best is None or not ours or error.limit not in ("timeout", "max_nodes"):
+            raise
+        return best
+    return best._replace(optimal=True) if best else None
