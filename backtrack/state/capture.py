@@ -4,10 +4,8 @@ from collections.abc import Collection
 from typing import Any
 
 from .difference import Difference, compare
-from .image import ATOMS, Image, Layout, attributes_of, layout, same, set_attribute
+from .image import ATOMS, Form, Image, Layout, attributes_of, layout, same, set_attribute
 from .shared import MISSING, shared_variables
-
-SMALL_SET = 1000
 
 
 class State:
@@ -55,27 +53,21 @@ class State:
         }
 
     def restore(self, only: Collection[str] | None = None) -> None:
-        """Put everything, or only some attributes, back in place.
-
-        Small sets are refilled even if they look unchanged, because their future order hangs on their past.
-        """
+        """Put everything, or only some attributes, back in place."""
         now = self._read()
         for name in {**self.values, **now}:
             if (only is None or name in only) and not self._holds(name, now):
                 self._write(name)
         for image in self.images.values():
             if only is None or image.attribute in only:
-                if (image.shape.form == "set" and len(image.items) <= SMALL_SET) or not image.items_hold():
+                if not image.items_hold():
                     image.write_items()
                 if not image.attributes_hold():
                     image.write_attributes()
 
-    def restore_order(self) -> None:
-        """Put back the order of each container that holds what it held. Other changes stay."""
-        for image in self.images.values():
-            small_set = image.shape.form == "set" and len(image.items) <= SMALL_SET
-            if (small_set or not image.items_hold()) and image.is_reordered():
-                image.write_order()
+    def containers(self, form: Form) -> list[Image]:
+        """The recorded lists, sets or dicts."""
+        return [image for image in self.images.values() if image.shape.form == form]
 
     def sizes(self) -> dict[str, int]:
         """For each attribute, roughly the work of recording it, in list items."""

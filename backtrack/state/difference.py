@@ -115,7 +115,11 @@ class _Comparison:
 
     def whole(self, place: _Place, before: Any, after: Any) -> Iterator[_Finding]:
         if before is not after and (was := frozen(before)) != (now := frozen(after)):
-            yield place, before, after, "rounding" if alike(was, now, self.noise) else "changed"
+            if alike(was, now, self.noise):
+                yield place, before, after, "rounding"
+            else:
+                tuples = type(before) is type(after) is tuple
+                yield place, before, after, "shuffled" if tuples and is_shuffle(was, now) else "changed"
 
     def parts(
         self, place: _Place, old: Image, new: Image, waiting: deque[_Pair], excused: bool
@@ -142,7 +146,7 @@ class _Comparison:
                 yield place, old.thing, new.thing, "reordered" if kept else "changed"
         elif len(old.items) != len(new.items):
             yield place, old.thing, new.thing, "changed"
-        elif not equal and old.shape.form == "list" and _moved(old.items, new.items):
+        elif not equal and old.shape.form in ("list", "fixed") and _moved(old.items, new.items):
             yield place, old.thing, new.thing, "shuffled"
         else:
             for index, (a, b) in enumerate(zip(old.items, new.items)):
