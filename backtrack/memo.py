@@ -3,6 +3,7 @@
 import reprlib
 from typing import Any
 
+from .contract import hook
 from .errors import ContractError
 from .options import Options
 from .wrapper import Layer
@@ -14,7 +15,7 @@ NO_KEY = "state_key() returned None for more than one node; is a return missing?
 
 
 def is_keyed(problem: Any, options: Options) -> bool:
-    return options.memo and getattr(problem, "state_key", None) is not None
+    return options.memo and hook(problem, "state_key") is not None
 
 
 def size_of(key: Any) -> int:

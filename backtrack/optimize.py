@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple
 
+from .contract import hook
 from .errors import ContractError, LimitReached
 from .memo import Acyclic, is_keyed
 from .options import Options
@@ -38,8 +39,8 @@ class Bounding(Sieve):
     def __init__(self, problem: Any, options: Options, maximizes: bool, best: Any) -> None:
         super().__init__(problem, options)
         self.maximizes = maximizes
-        self.has_upper = maximizes and getattr(problem, "upper_bound", None) is not None
-        self.has_lower = not maximizes and getattr(problem, "lower_bound", None) is not None
+        self.has_upper = maximizes and hook(problem, "upper_bound") is not None
+        self.has_lower = not maximizes and hook(problem, "lower_bound") is not None
         self.best = best
 
     def wants(self) -> bool:
@@ -75,7 +76,7 @@ class Bounding(Sieve):
 
 def for_optimum(problem: Any, options: Options, maximizes: bool, best: Any = None) -> Bounding:
     """Wrap a problem that stands at the root of any subtree, to search for values better than `best`."""
-    if getattr(problem, "objective", None) is None:
+    if hook(problem, "objective") is None:
         raise ContractError(f"{type(problem).__name__} has no objective() to give a solution's value")
     if is_keyed(problem, options) and options.max_depth is None:
         problem = Acyclic(problem, options)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from .contract import OPTIONAL, REQUIRED
+from .contract import REQUIRED
 from .engine import listed
 from .options import Options
+
+HOOKS = (*REQUIRED, "snapshot", "is_dead_end", "objective", "lower_bound", "upper_bound", "state_key")
 
 
 class Wrapper:
@@ -24,7 +26,7 @@ class Wrapper:
 
     def __init__(self, problem: Any) -> None:
         self.problem = problem
-        for name in REQUIRED + OPTIONAL:
+        for name in HOOKS:
             if not hasattr(self, name) and hasattr(problem, name):
                 setattr(self, name, getattr(problem, name))
         if not hasattr(self, "extends_solutions"):
