@@ -1,0 +1,1 @@
+"""Parsers from text to plain data. `problems.readers` turns that data into problems."""

@@ -1,0 +1,122 @@
+"""Two more ways to place queens: up to symmetry, and most constrained first.
+
+>>> import backtrack
+>>> backtrack.count(DistinctQueens(8))
+12
+>>> len(backtrack.first(ConstrainedQueens(200)))
+200
+"""
+
+from .queens import Queens
+from .sizes import whole
+
+MAX_QUEENS = 5000
+
+
+class DistinctQueens(Queens):
+    """One solution of each class under rotation and reflection: the least of its eight images."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.column_of = [0] * self.n
+        self.row_of = [0] * self.n
+
+    def candidates(self) -> list[int]:
+        """Some image begins with any queen on the rim, so none may be nearer a corner than the first."""
+        last, row, margin = self.n - 1, self.row, self.column_of[0]
+        columns = super().candidates()
+        if row == 0:
+            return [column for column in columns if column <= last - column]
+        if row == last:
+            return [column for column in columns if margin <= column <= last - margin]
+        return [column for column in columns if 0 < column < last or margin <= row <= last - margin]
+
+    def apply(self, column: int) -> None:
+        self.column_of[self.row] = column
+        self.row_of[column] = self.row
+        super().apply(column)
+
+    def undo(self, column: int) -> None:
+        super().undo(column)
+        self.column_of[self.row] = self.row_of[column] = 0
+
+    def is_dead_end(self) -> bool:
+        return self.row == self.n and any(self.image_is_less(image) for image in range(1, 8))
+
+    def image_is_less(self, image: int) -> bool:
+        """The image's three bits say: transpose, turn upside down, mirror."""
+        last = self.n - 1
+        source = self.row_of if image & 4 else self.column_of
+        for row in range(self.n):
+            column = source[last - row if image & 2 else row]
+            if image & 1:
+                column = last - column
+            if column != self.column_of[row]:
+                return column < self.column_of[row]
+        return False
+
+
+class ConstrainedQueens:
+    """Queens for large boards: fill the row with the fewest safe squares next, from its middle outwards.
+
+    A move is a square, row * n + column. A solution is the tuple of columns, as for `Queens`.
+    """
+
+    checkpoint_version = 1
+
+    def __init__(self, n: int) -> None:
+        self.n = n = whole("n", n, 0, MAX_QUEENS)
+        self.middle_out = sorted(range(n), key=lambda line: abs(2 * line - n + 1))
+        self.column_of = [-1] * n
+        self.safe = [n] * n  # in each row, the squares that no queen attacks
+        self.placed = 0
+        # 1 while a line is free. Columns are shifted by n, with 0 on either side for "off the board".
+        self.columns = [0] * n + [1] * n + [0] * n
+        self.sums = [1] * (2 * n)
+        self.differences = [1] * (2 * n)
+
+    def candidates(self) -> list[int]:
+        row, fewest = 0, self.n + 1
+        for other in self.middle_out:
+            if self.column_of[other] < 0 and self.safe[other] < fewest:
+                row, fewest = other, self.safe[other]
+        return [row * self.n + column for column in self.middle_out if self.is_safe(row, column)]
+
+    def apply(self, square: int) -> None:
+        row, column = divmod(square, self.n)
+        self.column_of[row] = column
+        self.attack(row, column, -1)
+        self.mark(row, column, 0)
+        self.placed += 1
+
+    def undo(self, square: int) -> None:
+        row, column = divmod(square, self.n)
+        self.placed -= 1
+        self.mark(row, column, 1)
+        self.attack(row, column, 1)
+        self.column_of[row] = -1
+
+    def is_complete(self) -> bool:
+        return self.placed == self.n
+
+    def snapshot(self) -> tuple[int, ...]:
+        return tuple(self.column_of)
+
+    def draw(self, solution: tuple[int, ...]) -> str:
+        return Queens(self.n).draw(solution)
+
+    def is_safe(self, row: int, column: int) -> int:
+        n = self.n
+        return self.columns[n + column] and self.sums[row + column] & self.differences[row - column + n]
+
+    def mark(self, row: int, column: int, free: int) -> None:
+        self.columns[self.n + column] = self.sums[row + column] = free
+        self.differences[row - column + self.n] = free
+
+    def attack(self, row: int, column: int, change: int) -> None:
+        """In each empty row, count the three squares that this queen alone attacks."""
+        for other in range(self.n):
+            if self.column_of[other] < 0:
+                reach = other - row
+                hit = self.is_safe(other, column - reach) + self.is_safe(other, column + reach)
+                self.safe[other] += change * (hit + self.is_safe(other, column))
