@@ -6,7 +6,7 @@ from typing import Any
 from .errors import ContractError
 
 REQUIRED = ("candidates", "apply", "undo", "is_complete")
-OPTIONAL = ("snapshot", "is_dead_end", "objective", "lower_bound", "upper_bound", "state_key")
+OPTIONAL = ("snapshot", "is_dead_end", "state_key")  # those that any search may call
 
 _busy: dict[int, object] = {}
 _broken: dict[int, tuple[str, object]] = {}
@@ -21,11 +21,21 @@ def validate(problem: Any) -> None:
     if missing:
         raise ContractError(f"{name} is not a problem: it has no {' and no '.join(missing)}")
     for method in REQUIRED + OPTIONAL:
-        value = getattr(problem, method, None)
-        if not callable(value) and (value is not None or method in REQUIRED):
-            raise ContractError(f"{name}.{method} must be a method, but its type is {type(value).__name__}")
+        hook(problem, method)
     if callable(getattr(problem, "extends_solutions", False)):
         raise ContractError(f"{name}.extends_solutions must be True or False, not a method")
+
+
+def hook(problem: Any, name: str) -> Any:
+    """The problem's method of this name, or None if it is optional and absent.
+
+    A search asks only for the hooks that it calls, so a class may keep a number in `upper_bound`.
+    """
+    value = getattr(problem, name, None)
+    if not callable(value) and (value is not None or name in REQUIRED):
+        owner = type(problem).__name__
+        raise ContractError(f"{owner}.{name} must be a method, but its type is {type(value).__name__}")
+    return value
 
 
 def claim(problem: Any, search: object) -> None:

@@ -61,7 +61,7 @@ class Cursor:
 
     def runs_away(self) -> bool:
         """Whether the path, or the moves waiting along it, have outgrown the limits."""
-        return self.height > self.depth_limit or self.waiting // 5 > self.width_limit
+        return self.height > self.depth_limit or self.waiting // 5 > max(self.width_limit, 10_000_000)
 
 
 def _reverse_from(items: list[Any], low: int) -> None:

@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 Move = TypeVar("Move")
 Solution = TypeVar("Solution")
 Solution_co = TypeVar("Solution_co", covariant=True)
 
 
+@runtime_checkable
 class Problem(Protocol[Move]):
     """A puzzle as one changing state and the moves that change it. Subclassing is optional.
 

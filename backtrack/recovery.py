@@ -34,6 +34,11 @@ def recover(error: BaseException, cursor: Cursor) -> str | None:
     return None
 
 
+def note(error: BaseException, text: str) -> None:
+    """Add a note to an exception, even to a frozen dataclass, on which `add_note` fails."""
+    vars(error).setdefault("__notes__", []).append(f"backtrack: {text}")
+
+
 def describe_path(path: list[Any]) -> str:
     """A path as one line; of a long one, both ends."""
     if not path:
@@ -45,7 +50,12 @@ def describe_path(path: list[Any]) -> str:
 
 
 def _shown(move: Any) -> str:
-    return reprlib.repr(move)
+    shortener = reprlib.Repr()
+    shortener.maxother = shortener.maxstring = 100
+    try:
+        return shortener.repr(move)
+    except Exception:  # such as an int with too many digits to print
+        return f"<{type(move).__name__}>"
 
 
 def _name_called(call: TracebackType) -> str | None:

@@ -43,11 +43,13 @@ class Run:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         try:
-            if self.since is None:  # not resume(): starting the ticker would hang an exiting interpreter
-                self.ctrl_c.hold()
-            if isinstance(error, LimitReached) and error.stats == Stats():
-                error.partial, error.stats = self.partial(), self.stats
-            self.stop(error)
+            try:
+                if self.since is None:  # not resume(): starting the ticker would hang an exiting interpreter
+                    self.ctrl_c.hold()
+                if isinstance(error, LimitReached) and error.stats == Stats():
+                    error.partial, error.stats = self.partial(), self.stats
+            finally:
+                self.stop(error)
         finally:
             contract.release(self.problem, self)
             self.partial = lambda: None

@@ -1,6 +1,7 @@
 """Turning the state at which a problem stands into a solution that the caller may keep."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import chain
 from typing import Any
 
 from .cursor import Cursor
@@ -22,7 +23,13 @@ def take_snapshot(problem: Any, cursor: Cursor) -> Any:
     solution = problem.snapshot()
     if solution is None:
         raise ContractError("snapshot() returned None; is a return missing?")
-    return copied(solution)
+    try:
+        return copied(solution)
+    except (TypeError, RecursionError) as error:
+        raise ContractError(
+            f"snapshot() returned a {type(solution).__name__} that cannot be copied ({error}); "
+            "return plain data, such as a list"
+        ) from error
 
 
 def copied(value: Any) -> Any:
@@ -35,6 +42,17 @@ def copied(value: Any) -> Any:
             return value[:]
         if all(type(row) in (list, tuple) and _ATOMS.issuperset(map(type, row)) for row in value):
             return kind([row[:] for row in value])
+    elif kind is set or kind is frozenset:
+        if _unchanging(value):
+            return value.copy()
+    elif kind is dict and _unchanging(value) and _unchanging(value.values()):
+        return value.copy()
     from copy import deepcopy
 
     return deepcopy(value)
+
+
+def _unchanging(items: Collection[Any]) -> bool:
+    """Whether the items are all atoms, or all tuples of atoms."""
+    kinds = set(map(type, items))
+    return kinds <= _ATOMS or (kinds == {tuple} and _ATOMS.issuperset(map(type, chain.from_iterable(items))))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from . import contract, recovery
 from .cursor import NEVER, Cursor
 from .engine import resume
+from .errors import LimitReached
 from .options import Options
 from .solution import taker
 from .switch import Switch
@@ -106,25 +107,25 @@ class Walk:
         self.switch.close()
         path = self.cursor.path
         if isinstance(error, Exception | KeyboardInterrupt):
-            error.add_note(f"backtrack: {recovery.describe_path(path)}")
+            recovery.note(error, recovery.describe_path(path))
         try:
             while path:
                 self.problem.undo(path[-1])
                 path.pop()
         except BaseException as second:
             self.cut_short = self.cut_short or "undo()"
-            if error is None or not isinstance(error, Exception) or not isinstance(second, Exception):
+            failed = isinstance(error, Exception) and not isinstance(error, LimitReached)
+            if error is None or not failed or not isinstance(second, Exception):
                 error = second
-                second.add_note(f"backtrack: {recovery.describe_path(path)}")
+                recovery.note(second, recovery.describe_path(path))
                 raise
-            error.add_note(f"backtrack: undoing the moves then raised {second!r}")
+            recovery.note(error, f"undoing the moves then raised {second!r}")
         finally:
             if self.cut_short:
                 contract.condemn(self.owner, self.cut_short)
                 if error is not None:
-                    error.add_note(
-                        f"backtrack: {self.cut_short} was cut short, so this object cannot be searched again"
-                    )
+                    text = f"{self.cut_short} was cut short, so this object cannot be searched again"
+                    recovery.note(error, text)
 
 
 def _spare_frames() -> int:
