@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import backtrack
 from backtrack import ContractError, LimitReached, Search
+from backtrack.testing import contract_test
 from problems import Golomb, Knapsack, Queens
 
 
@@ -112,3 +113,14 @@ def test_drawings():
 def test_bad_instances(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+@st.composite
+def knapsacks(draw):
+    amounts = draw(st.sampled_from([st.integers(0, 20), st.floats(0, 20)]))
+    items = draw(st.lists(st.tuples(amounts, amounts), max_size=6))
+    return Knapsack([weight for weight, _ in items], [worth for _, worth in items], 2 * draw(amounts))
+
+
+test_golomb_keeps_the_contract = contract_test(st.builds(Golomb, st.integers(1, 6)))
+test_knapsack_keeps_the_contract = contract_test(knapsacks())

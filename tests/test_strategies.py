@@ -1,14 +1,15 @@
 from itertools import islice, permutations
 
 import pytest
-from graph_oracle import brute, graphs
+from graph_oracle import Dominoes, brute, graphs
 from hypothesis import given
 from hypothesis import strategies as st
 
 import backtrack
 from backtrack import LimitReached, Search, Wrapper, from_successors
 from backtrack.strategies import luby
-from problems import Queens
+from backtrack.walk import Walk
+from problems import Golomb, Queens
 
 ALL = ["dfs", "deepening", "discrepancy", "restarts"]
 depths = st.none() | st.integers(0, 4)
@@ -158,3 +159,23 @@ def test_a_users_wrapper(backend):
         backtrack.all_solutions(Backwards(Queens(6)), backend=backend)
         == backtrack.all_solutions(Queens(6))[::-1]
     )
+
+
+@pytest.mark.parametrize(
+    "make, options, ask",
+    [
+        (lambda: Queens(26), {"strategy": "restarts"}, Search.first),
+        (lambda: Golomb(7), {"strategy": "restarts"}, Search.minimize),
+        (lambda: Queens(6), {"strategy": "discrepancy"}, Search.all_solutions),
+        (lambda: Dominoes(6, 6), {"memo_limit": 9000}, Search.count),
+        (lambda: Dominoes(6, 6), {}, lambda search: search.sample(5)),
+        (lambda: Queens(10), {}, lambda search: search.estimate(50)[:2]),
+    ],
+)
+def test_nothing_depends_on_where_slices_end(monkeypatch, backend, make, options, ask):
+    whole, sliced = (Search(make(), backend=name, seed=2, **options) for name in ("python", backend))
+    expected = ask(whole)
+    advance = Walk.advance
+    monkeypatch.setattr(Walk, "advance", lambda walk, nodes: advance(walk, min(nodes, 7)))
+    assert ask(sliced) == expected
+    assert sliced.stats[:4] == whole.stats[:4] or isinstance(expected[0], float)  # timing adds nodes
