@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from types import GeneratorType
 from typing import Any
 
 from .cursor import Cursor
@@ -100,7 +101,13 @@ def step(problem: Any, cursor: Cursor) -> bool:
 def listed(candidates: Iterable[Any], limit: int) -> list[Any]:
     """The candidates in a list of our own, so that `apply` may change their container."""
     if type(candidates) is list:
-        moves = candidates[:]
+        moves = candidates.copy()
+    elif type(candidates) is GeneratorType:  # for the usual few moves, this loop is quicker than islice
+        moves = []
+        for move in candidates:
+            moves.append(move)
+            if len(moves) > limit:
+                break
     else:
         try:
             moves = [*islice(candidates, limit + 1)]

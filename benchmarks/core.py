@@ -61,7 +61,7 @@ def main():
     print_row("`count(Nikolaus())` loads LLVM", "yes" if loads else "no", "no", verdict(not loads))
     ratio_row("`count(Nikolaus())` beside bare recursion", *beside_bare(Nikolaus, 20), 2)
 
-    for job in (classics.queens(8 if quick else 11), classics.latin(5)):
+    for job in (classics.queens(8 if quick else 11), classics.langford(8 if quick else 10)):
         times = beside_bare(job.make, 3 * repeats, backend="python")
         ratio_row(f'{job.title}, `backend="python"` beside bare recursion', *times, 1.15)
 
