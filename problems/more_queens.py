@@ -7,6 +7,9 @@
 200
 """
 
+from collections.abc import Sequence
+
+from . import pictures
 from .queens import Queens
 from .sizes import whole
 
@@ -101,6 +104,9 @@ class ConstrainedQueens:
 
     def snapshot(self) -> tuple[int, ...]:
         return tuple(self.column_of)
+
+    def _repr_svg_(self, path: Sequence[int] | None = None) -> str | None:
+        return pictures.scattered_queens(self.column_of, path)
 
     def draw(self, solution: tuple[int, ...]) -> str:
         return Queens(self.n).draw(solution)

@@ -10,6 +10,8 @@ r"""Das Haus vom Nikolaus: draw every edge once without lifting the pen.
 
 from collections.abc import Sequence
 
+from . import pictures
+
 HOUSE = (
     (0, 1, 1, 1, 0),
     (1, 0, 1, 1, 0),
@@ -58,6 +60,9 @@ class Nikolaus:
 
     def snapshot(self) -> tuple[int, ...]:
         return tuple(self.trail)
+
+    def _repr_svg_(self) -> str | None:
+        return pictures.house(self)
 
     def draw(self, solution: Sequence[int]) -> str:
         return " -> ".join(map(str, solution))

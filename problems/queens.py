@@ -8,6 +8,10 @@ diagonal share row + column; those of a falling diagonal share row - column.
     (1, 3, 0, 2)
 """
 
+from collections.abc import Sequence
+
+from . import pictures
+
 
 class Queens:
     """The textbook n-queens search, row by row."""
@@ -48,6 +52,9 @@ class Queens:
         self.columns[column] = taken
         self.sums[self.row + column] = taken
         self.differences[self.row - column + self.n - 1] = taken
+
+    def _repr_svg_(self, path: Sequence[int] | None = None) -> str | None:
+        return pictures.queens(self, path)
 
     def draw(self, solution: tuple[int, ...]) -> str:
         return "\n".join(". " * column + "Q" + " ." * (self.n - 1 - column) for column in solution)

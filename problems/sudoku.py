@@ -14,6 +14,7 @@ unit does this digit go.
 from collections.abc import Sequence
 from functools import cache
 
+from . import pictures
 from .formats.sudoku import Grid, parse_one
 
 EMPTY = -1
@@ -89,6 +90,9 @@ class Sudoku:
     def snapshot(self) -> tuple[tuple[int, ...], ...]:
         n, values = self.n, [digit + self.lowest for digit in self.digits]
         return tuple([tuple(values[start : start + n]) for start in range(0, n * n, n)])
+
+    def _repr_svg_(self, path: Sequence[int] | None = None) -> str:
+        return pictures.sudoku(self, path)
 
     def draw(self, solution: Sequence[Sequence[int]]) -> str:
         size, across = max(map(len, self.symbols)), self.box_width
