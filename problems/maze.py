@@ -15,6 +15,7 @@ a shortest one, and the same distance is the bound that proves it.
 
 from collections.abc import Sequence
 
+from . import pictures
 from .formats.maze import parse_maze
 
 
@@ -66,6 +67,9 @@ class Maze:
 
     def snapshot(self) -> tuple[tuple[int, int], ...]:
         return tuple([(cell // self.width - 1, cell % self.width) for cell in self.path])
+
+    def _repr_svg_(self) -> str | None:
+        return pictures.maze(self)
 
     def draw(self, solution: Sequence[tuple[int, int]]) -> str:
         picture = [list(row) for row in self.rows]

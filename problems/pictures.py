@@ -67,7 +67,7 @@ def house(problem: "Nikolaus") -> str | None:
         for number, syllable in enumerate(RHYME, 1):
             x, spoken = 38 * number - 11, number <= len(strokes)
             parts.append(
-                _text((x, 332), syllable, 14, color if spoken else "#8c96a8", number == len(strokes))
+                _text((x, 332), syllable, 13, color if spoken else "#8c96a8", number == len(strokes))
             )
             parts.append(_text((x, 349), number, 10, SOFT if spoken else FAINT))
     return _svg(320, 362 if is_house else 320, parts)
@@ -217,9 +217,8 @@ def _queens_board(
 ) -> str:
     crown = "m-11 7-3-15 8 7 6-11 6 11 8-7-3 15zm0 2.5h22v4h-22z"
     parts = [_chessboard(n, n), *(_cross(_middle(*square), 5) for square in attacked)]
-    parts += [
-        '<path class="queen" d="M{:g} {:g}{}" fill="{}"/>'.format(*_middle(*at), crown, INK) for at in placed
-    ]
+    for x, y in (_middle(*square) for square in placed):
+        parts.append(f'<path class="queen" d="M{x:g} {y:g}{crown}" fill="{INK}"/>')
     if next_row < n:
         frame = f'x="1" y="{next_row * CELL + 1}" width="{n * CELL - 2}" height="{CELL - 2}" rx="3"'
         parts.append(f'<rect {frame} stroke="{BLUE}" stroke-width="2"/>')
