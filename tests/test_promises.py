@@ -463,5 +463,8 @@ class TestBackEndsAgree:
         problem = Evaluating(3, width=2)
         with pytest.raises(NotCompilable, match="eval"):
             backtrack.count(problem, backend="native")
-        assert not backtrack.explain(problem).compiles
         assert backtrack.count(problem) == 8
+        explanation = backtrack.explain(problem)
+        assert not explanation.compiles
+        line = Evaluating.is_complete.__code__.co_firstlineno + 1
+        assert all(part in str(explanation) for part in ("test_promises.py", str(line), "eval", "^"))
