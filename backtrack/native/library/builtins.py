@@ -1,0 +1,193 @@
+"""The built-in functions that loop."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from .objects import Slice, has_positions
+from .primitives import choose, counting, index, is_iterator, is_short, refuse, require, unrolled
+from .registry import implements
+
+COMPENSATED = sys.version_info >= (3, 12)
+"""Whether sum() keeps the rounding errors of floats and adds them at the end."""
+
+
+class NotGiven:
+    """The default of a parameter for which None is a value like any other."""
+
+
+@implements(any)
+def any_(items: Any) -> bool:
+    for item in items:
+        if item:
+            return True
+    return False
+
+
+@implements(all)
+def all_(items: Any) -> bool:
+    for item in items:
+        if not item:
+            return False
+    return True
+
+
+@implements(sum)
+def sum_(items: Any, start: Any = 0) -> Any:
+    require(not isinstance(start, (str, bytes)))
+    total, error = start, 0.0
+    for item in items:
+        if COMPENSATED and isinstance(total, float) and isinstance(item, float):
+            new = total + item
+            if abs(new) < 1e999:
+                error += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
+            total = new
+        else:
+            if COMPENSATED and isinstance(total, float):
+                require(isinstance(item, int) and (sys.version_info < (3, 14) or item == 0))
+            total = total + item
+    if COMPENSATED and isinstance(total, float) and error:
+        return total + error
+    return total
+
+
+@implements(min)
+def min_(*args: Any, key: Any = None, default: Any = NotGiven) -> Any:
+    return _extreme(args, key, default, False)
+
+
+@implements(max)
+def max_(*args: Any, key: Any = None, default: Any = NotGiven) -> Any:
+    return _extreme(args, key, default, True)
+
+
+def _extreme(args: Any, key: Any, default: Any, greatest: bool) -> Any:
+    if not is_short(args):
+        require(len(args) > 1 and default is NotGiven)
+        return _extreme((args,), key, default, greatest)
+    require(len(args) == 1 or len(args) > 1 and default is NotGiven)
+    if len(args) > 1 and key is None:
+        best = args[0]
+        for at in unrolled(len(args) - 1):
+            item = args[at + 1]
+            best = choose(item > best if greatest else item < best, item, best)
+        return best
+    found: Any = None
+    for item in args[0] if len(args) == 1 else args:
+        value = item if key is None else key(item)
+        if found is None or (value > found[0] if greatest else value < found[0]):
+            found = (value,) if key is None else (value, item)
+    if found is not None:
+        return found[-1]
+    require(default is not NotGiven, ValueError)
+    return default
+
+
+@implements(next)
+def next_(iterator: Any, default: Any = NotGiven) -> Any:
+    if is_iterator(iterator):
+        for item in iterator:
+            return item
+        require(default is not NotGiven, StopIteration)
+        return default
+    if default is NotGiven:
+        return iterator.__next__()
+    try:
+        return iterator.__next__()
+    except StopIteration:
+        return default
+
+
+@implements(iter)
+def iter_(items: Any) -> Any:
+    return items if is_iterator(items) or hasattr(items, "__next__") else _each(items)
+
+
+def _each(items: Any) -> Iterator[Any]:
+    yield from items
+
+
+@implements(enumerate)
+def enumerate_(iterable: Any, start: Any = 0) -> Iterator[Any]:
+    number = index(start)
+    for item in iterable:
+        yield number, item
+        number += 1
+
+
+@implements(reversed)
+def reversed_(items: Any) -> Any:
+    if is_short(items) or hasattr(items, "__reversed__"):
+        return items[:].__reversed__() if is_short(items) else items.__reversed__()
+    return _from_end(items, len(items))
+
+
+def _from_end(items: Any, size: int) -> Iterator[Any]:
+    for i in counting(0, size):
+        yield items[size - 1 - i]
+
+
+@implements(zip)
+def zip_(*iterables: Any, strict: Any = False) -> Iterator[Any]:
+    """Loops over one iterable and indexes the others."""
+    if not is_short(iterables):
+        yield from _transposed(iterables, strict)
+        return
+    if not iterables:
+        return
+    driver = 0
+    for k in unrolled(len(iterables)):
+        if not has_positions(iterables[k]):
+            if not has_positions(iterables[driver]) and k != driver:
+                refuse("zip() of more than one generator, set or dict is not supported; make the others lists")
+            driver = k
+    at = 0
+    for k in unrolled(driver):
+        if len(iterables[k]) == 0:
+            require(not strict)
+            return
+    for item in iterables[driver]:
+        row: Any = ()
+        for k in unrolled(len(iterables)):
+            if k != driver and at >= len(iterables[k]):
+                require(not strict and k > driver)
+                return
+            row += (item if k == driver else iterables[k][at],)
+        yield row
+        at += 1
+        for k in unrolled(driver):
+            if at >= len(iterables[k]):
+                require(not strict)
+                return
+    for k in unrolled(len(iterables)):
+        require(not strict or k == driver or len(iterables[k]) == at)
+
+
+def _transposed(rows: Any, strict: Any) -> Iterator[Any]:
+    at = 0
+    while rows and all(at < len(row) for row in rows):
+        yield tuple([row[at] for row in rows if has_positions(row) or require(False)])  # type: ignore[func-returns-value]
+        at += 1
+    require(not strict or all(len(row) == at for row in rows))
+
+
+@implements(map)
+def map_(function: Any, iterable: Any, *more: Any) -> Iterator[Any]:
+    if more:
+        for row in zip(iterable, *more):
+            yield function(*row)
+    else:
+        for item in iterable:
+            yield function(item)
+
+
+@implements(filter)
+def filter_(function: Any, iterable: Any) -> Iterator[Any]:
+    for item in iterable:
+        if item if function is None else function(item):
+            yield item
+
+
+@implements(slice)
+def slice_(start: Any, stop: Any = NotGiven, step: Any = None) -> Any:
+    return Slice(None, start, None) if stop is NotGiven else Slice(start, stop, step)

@@ -1,0 +1,50 @@
+"""The engine's two helpers that lean on Python's run time: reading candidates, and copying a snapshot."""
+
+import copy
+from enum import Enum
+from typing import Any
+
+from ... import engine, solution
+from .primitives import is_short, is_temporary, refuse, require, unrolled
+from .registry import implements
+
+
+@implements(engine.listed)
+def listed(candidates: Any, limit: int) -> Any:
+    if isinstance(candidates, list):
+        require(len(candidates) <= limit)
+        return candidates if is_temporary(candidates) else list(candidates)
+    moves: list[Any] = []
+    for move in candidates:
+        require(len(moves) < limit)
+        moves.append(move)
+    return moves
+
+
+@implements(solution.copied)
+def copied(value: Any) -> Any:
+    if value is None or isinstance(value, (int, float, complex, str, bytes, range, frozenset, Enum)):
+        return value
+    if is_short(value):
+        row: Any = ()
+        for at in unrolled(len(value)):
+            row += (copied(value[at]),)
+        return row if type(value) is tuple else type(value)(*row)
+    if isinstance(value, list):
+        return [copied(item) for item in value]
+    if isinstance(value, tuple):
+        return tuple([copied(item) for item in value])
+    if type(value) is dict:
+        return {copied(key): copied(item) for key, item in value.items()}
+    if isinstance(value, set):
+        return set([copied(item) for item in value])
+    refuse("copying this kind of snapshot is not supported")
+
+
+@implements(copy.copy)
+def shallow_copy(value: Any) -> Any:
+    if value is None or isinstance(value, (int, float, complex, str, bytes, range, frozenset, tuple, Enum)):
+        return value
+    if not isinstance(value, (list, dict, set, bytearray)):
+        refuse("copy() of this kind of object is not supported")
+    return value.copy()

@@ -1,0 +1,278 @@
+"""Writing operations and control flow, and keeping track of variables on the way."""
+
+import ast
+import operator
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NoReturn
+
+from ..inference import Inference
+from ..ir import ABORTED, FIRST_EXCEPTION, FIRST_OVERFLOW, UNUSUAL, Atom, Block, Function, Op
+from ..live import Census
+from ..refusal import Refusal, Site
+from ..scopes import Definition
+from ..types import INT, Ref, Slot, Type, Union, tag_of
+from . import merging
+from .merging import Label, Later, Loop
+from .values import MISSING, NOTHING, Value, alternatives
+
+
+class Dead(Exception):
+    """Control does not get past this point."""
+
+
+class Context:
+    """What one expansion of a function remembers from round to round."""
+
+    def __init__(self) -> None:
+        self._memory: dict[Hashable, Any] = {}
+
+    def keep(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._memory:
+            self._memory[key] = make()
+        return self._memory[key]
+
+
+class Session:
+    """What all functions of one program share while it is lowered."""
+
+    def __init__(self, inference: Inference, census: Census, widths: dict[Any, int]) -> None:
+        self.inference = inference
+        self.census = census
+        self.widths = widths  # by site, for operations that have overflowed before
+        self.context = Context()
+        self.exceptions: list[type] = []
+        self.place_names: dict[Hashable, str] = {}
+        self.begin_round()
+
+    def begin_round(self) -> None:
+        self.inference.round += 1
+        self.inference.changed = False
+        self.refusal: Refusal | None = None
+        self.overflows: list[tuple[Hashable, int]] = []  # site and width, by failure code
+        self.escaping: list[Type] = []  # values that outlive their function or their turn of a loop
+        self.first_calls: dict[Definition, Hashable] = {}
+        self.active: list[Any] = []  # the functions being lowered out of line
+        self.catches = False
+        self.size = 0
+
+    def code_of(self, error: type | None) -> int:
+        if error is None:
+            return UNUSUAL
+        if error not in self.exceptions:
+            self.exceptions.append(error)
+            self.inference.changed |= self.catches
+        return FIRST_EXCEPTION + self.exceptions.index(error)
+
+
+class Frame:
+    """One call of a Python function."""
+
+    def __init__(self, definition: Definition, function: Value, context: Context, caller: "Frame | None"):
+        self.definition = definition
+        self.function = function  # holds its free variables and defaults
+        self.context = context
+        self.caller = caller
+        self.node: ast.AST = definition.node  # what is being lowered
+        self.signature: Hashable = None
+        self.raw = False
+        self.open = True
+        self.exit = Label()
+        self.loops: list[tuple[Label, Label]] = []  # where continue and break go
+        self.consumer: Callable[[Value], None] | None = None  # in a generator: the body of its loop
+
+    def chain(self) -> Iterable["Frame"]:
+        frame: Frame | None = self
+        while frame:
+            yield frame
+            frame = frame.caller
+
+
+Key = tuple[Frame, str]
+
+_FOLDS: dict[str, Callable[[Any, Any], Any]] = {
+    "and": operator.and_, "or": operator.or_, "xor": operator.xor,
+    "eq": operator.eq, "ne": operator.ne, "slt": operator.lt, "sle": operator.le,
+    "sgt": operator.gt, "sge": operator.ge, "ult": lambda a, b: a % 2**64 < b % 2**64,
+}  # fmt: skip
+_NO_DEFINITION = Definition("", ast.arguments([], [], None, [], [], None, []), [], ast.Pass())
+_NO_DEFINITION.trusted = True
+
+
+class Builder:
+    """Appends to one function of the IR."""
+
+    def __init__(self, session: Session, function: Function, depth: Atom, caller: Frame | None = None) -> None:
+        self.session = session
+        self.inference = session.inference
+        self.function = function
+        self.depth = depth  # of Python calls, for the recursion limit
+        self.caller = caller  # only for error messages
+        self.block = function.entry
+        self.variables: dict[Any, Value | Later] = {}
+        self.frame = Frame(_NO_DEFINITION, NOTHING, session.context, None)
+        self.handler: Label | None = None
+        self.carried: frozenset[Key] = frozenset()  # assigned by the loops that consume this generator
+        self.loops: list[Loop] = []
+
+    # Operations
+
+    def op(self, name: str, leaf: str, *args: Atom, detail: Any = None) -> Op:
+        op = Op(name, leaf, list(args), detail)
+        self.block.ops.append(op)
+        return op
+
+    def compare(self, test: str, a: Atom, b: Atom, leaf: str = "i64") -> Atom:
+        if isinstance(a, Op) or isinstance(b, Op) or leaf == "double":
+            return self.op("fcmp" if leaf == "double" else "icmp", "i1", a, b, detail=(test, leaf))
+        return int(_FOLDS[test](a, b))
+
+    def logic(self, name: str, a: Atom, b: Atom, leaf: str = "i1") -> Atom:
+        if isinstance(a, Op) or isinstance(b, Op):
+            return self.op(name, leaf, a, b)
+        return int(_FOLDS[name](a, b))
+
+    def negate(self, condition: Atom) -> Atom:
+        return self.logic("xor", condition, 1)
+
+    def select(self, condition: Atom, a: Atom, b: Atom, leaf: str = "i64") -> Atom:
+        if not isinstance(condition, Op):
+            return a if condition else b
+        return a if a is b else self.op("select", leaf, condition, a, b)
+
+    # Failing
+
+    def check(self, condition: Atom, error: type | None = None) -> None:
+        self.check_code(condition, self.session.code_of(error), catchable=error is not None)
+
+    def check_code(self, condition: Atom, code: Atom, catchable: bool = False) -> None:
+        if not isinstance(condition, Op):
+            if not condition:
+                self.fail_with(code, catchable)
+        elif catchable and self.handler:
+            self.branch(condition, lambda: NOTHING, lambda: self.fail_with(code, True))
+        else:
+            self.op("check", "", condition, code)
+
+    def fail(self, error: type | None = None) -> NoReturn:
+        """Raise this exception; with none, leave the node to Python."""
+        self.fail_with(self.session.code_of(error), error is not None)
+
+    def fail_with(self, code: Atom, catchable: bool) -> NoReturn:
+        if catchable and self.handler:
+            self.goto(self.handler, Value(INT, (code,)))
+        self.leave([code])
+
+    def overflow_code(self, site: Hashable, bits: int) -> int:
+        self.session.overflows.append((site, bits))
+        return FIRST_OVERFLOW + len(self.session.overflows) - 1
+
+    def leave(self, atoms: list[Atom]) -> NoReturn:
+        self.block.returns = atoms
+        raise Dead
+
+    def note_refusal(self, refusal: Refusal) -> NoReturn:
+        """Carry on elsewhere: with the types of a later round, this code may be fine or out of reach."""
+        refusal.site = refusal.site or self.site()
+        self.session.refusal = self.session.refusal or refusal
+        self.fail()
+
+    def site(self) -> Site | None:
+        """The innermost place in the user's source."""
+        frames = [*self.frame.chain(), *(self.caller.chain() if self.caller else ())]
+        users = (frame for frame in frames if not frame.definition.trusted)
+        return next((Site(frame.definition.filename, frame.node) for frame in users), None)
+
+    # Control flow. Whatever ends a block raises Dead.
+
+    def goto(self, label: Label, value: Value = NOTHING) -> NoReturn:
+        self.arrive(label, value)
+        raise Dead
+
+    def arrive(self, label: Label, value: Value = NOTHING) -> None:
+        self.block.targets = [label.block]
+        label.add(self, self.block, self.variables, value)
+
+    def attempt(self, label: Label, action: Callable[[], Value | None]) -> None:
+        """Lower something, and if control gets through it, go on to the label with its value."""
+        try:
+            self.arrive(label, action() or NOTHING)
+        except Dead:
+            pass
+
+    def place(self, label: Label) -> Value:
+        """Continue where the label's edges meet, with the value they bring."""
+        if not label.edges:
+            raise Dead
+        return merging.enter(self, label)
+
+    def split(self, condition: Atom, yes: Label, no: Label) -> None:
+        if not isinstance(condition, Op):
+            self.arrive(yes if condition else no)
+            return
+        block, variables = self.block, self.variables
+        block.condition, block.targets = condition, [Block(), Block()]
+        for target, label in zip(block.targets, (yes, no)):
+            self.block, self.variables = target, dict(variables)
+            self.arrive(label)
+
+    def branch(self, condition: Atom, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
+        if not isinstance(condition, Op):
+            return (yes() if condition else no()) or NOTHING
+        labels = Label(), Label()
+        self.split(condition, *labels)
+        return self.join(zip(labels, (yes, no)))
+
+    def join(self, arms: Iterable[tuple[Label, Callable[[], Value | None]]]) -> Value:
+        """Lower each action at its label, and continue after all of them."""
+        after = Label()
+        for label, action in arms:
+            if label.edges:
+                self.place(label)
+                self.attempt(after, action)
+        return self.place(after)
+
+    def dispatch(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
+        """Lower the action once for each type that the value can have."""
+        if not isinstance(value.type, Union):
+            return action(value) or NOTHING
+        after = Label()
+        *others, last = alternatives(value)
+        for member in others:
+            this, rest = Label(), Label()
+            self.split(self.compare("eq", value.atom, tag_of(member.type), "i32"), this, rest)
+            if this.edges:
+                self.place(this)
+                self.attempt(after, lambda: action(member))  # noqa: B023
+            if not rest.edges:
+                return self.place(after)
+            self.place(rest)
+        self.attempt(after, lambda: action(last))
+        return self.place(after)
+
+    def loop(self, names: Iterable[str], turn: Callable[[Loop], None]) -> None:
+        """Open a loop that assigns to these names; `turn` lowers its body and jumps back to it."""
+        head = Loop(self, self.carried.union((self.frame, name) for name in names))
+        self.loops.append(head)
+        try:
+            turn(head)
+        except Dead:
+            pass
+        finally:
+            self.loops.pop()
+
+    def poll(self) -> None:
+        self.check_code(self.compare("eq", self.op("control", "i64", detail="abort"), 0), ABORTED)
+
+    # Variables
+
+    def get(self, key: Key) -> Value:
+        return merging.resolve(self, self.variables.get(key, MISSING))
+
+    def slot(self, *key: Hashable) -> Slot:
+        slot: Slot = self.frame.context.keep((self.frame.node, *key), Slot)
+        return slot
+
+    def ref(self, cls: Any, *key: Hashable) -> Ref:
+        """The ref of the objects that are made here."""
+        ref: Ref = self.frame.context.keep((self.frame.node, cls, *key), lambda: Ref(cls))
+        return ref

@@ -1,0 +1,291 @@
+"""Calls: finding the function, matching arguments, and expanding it in place or compiling it apart."""
+
+import ast
+import enum
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
+from typing import Any, NamedTuple
+
+from ... import engine
+from ..ir import Function, Op
+from ..library import objects
+from ..library.registry import FUNCTIONS, is_model, lookup
+from ..live import Lambda, Method, is_named_tuple
+from ..refusal import Refusal
+from ..scopes import Definition, walk
+from ..source import definition_of
+from ..types import ABSENT, Slot, Static, Type
+from . import attributes, generated, iteration, primitives, statements, variables
+from .builder import Builder, Context, Dead, Frame
+from .coercion import coerce
+from .values import NOTHING, Closure, Generator, Value, constant, is_exactly, items_of, known, struct
+
+SMALL = 120
+"""A user's function of more syntax nodes than this is expanded only at its first call."""
+
+MAX_SIZE = 400_000
+"""The most syntax nodes that one round may expand."""
+
+
+class Spread(NamedTuple):
+    """A starred argument whose length is not known when compiling."""
+
+    value: Value
+
+
+Keywords = dict[str, Value]
+
+
+def call(b: Builder, callee: Value, args: Sequence[Any], keywords: Keywords | None = None) -> Value:
+    """Call anything. Each argument is a `Value`; the last may be a `Spread`."""
+    return b.dispatch(callee, lambda member: _call(b, member, list(args), keywords or {}))
+
+
+def helper(b: Builder, function: Any, *args: Value) -> Value:
+    """Call a built-in or a function of the library."""
+    return _call(b, constant(function), list(args), {})
+
+
+def _call(b: Builder, callee: Value, args: list[Any], keywords: Keywords) -> Value:
+    cls = callee.type.cls
+    if isinstance(cls, Method):
+        return _call(b, constant(cls.function), [*items_of(callee), *args], keywords)
+    if isinstance(cls, Closure):
+        return invoke(b, cls.definition, callee, args, keywords)
+    if isinstance(cls, Lambda):
+        sample = next(iter(b.session.census.instances[cls].values()))
+        return invoke(b, definition_of(sample), callee, args, keywords)
+    if not isinstance(callee.type, Static):
+        return call(b, attributes.special(b, callee, "__call__") or b.fail(), [callee, *args], keywords)
+    function = callee.type.value
+    if meaning := lookup(primitives.MEANINGS, function):
+        if any(isinstance(arg, Spread) for arg in args):
+            raise Refusal(f"{function.__name__}() with a starred argument is not supported")
+        if (result := meaning(b, *args, **keywords)) is not NotImplemented:
+            return result or NOTHING
+    function = lookup(FUNCTIONS, function) or function
+    if isinstance(function, FunctionType):
+        definition = definition_of(function)
+        if not definition.trusted:
+            variables.watch_code(b, function)
+        return invoke(b, definition, constant(function), args, keywords)
+    if isinstance(function, generated.Synthetic):
+        return invoke(b, function.definition, callee, args, keywords)
+    if isinstance(function, type):
+        return _construct(b, function, args, keywords)
+    if function is object.__init__:
+        return NOTHING
+    if function is object.__setattr__ and len(args) == 3 and isinstance(known(args[1]), str):
+        attributes.store(b, args[0], known(args[1]), args[2])
+        return NOTHING
+    if not callable(function):
+        b.fail()
+    if isinstance(function, MethodDescriptorType | WrapperDescriptorType):
+        raise Refusal(f"{function.__qualname__}() is not supported")
+    module = getattr(function, "__module__", None)
+    prefix = "" if module in (None, "builtins") else f"{module}."
+    raise Refusal(f"{prefix}{getattr(function, '__name__', function)}() is not supported")
+
+
+def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Value:
+    if is_model(cls):
+        if cls._fields is not None:
+            return struct(cls, args + [keywords[name] for name in cls._fields[len(args) :]], cls._fields)
+        ref = b.ref(cls)
+        made = Value(ref, (b.op("new", "ptr", detail=ref),))
+        _call(b, constant(cls.__init__), [made, *args], keywords)
+        return made
+    if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
+        new = _named_tuple_signature(cls)
+        return struct(cls, _bind(b, new.definition, constant(new), args, keywords), cls._fields)
+    if issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag) and len(args) == 1:
+        return helper(b, objects.member_with_value, iteration.enum_members(b, cls), args[0])
+    plain = cls.__new__ is object.__new__ and type(cls).__call__ is type.__call__
+    if not plain or hasattr(cls, "__del__") or getattr(cls, "__abstractmethods__", None) or cls is object:
+        raise Refusal(f"making a {cls.__name__} is not supported")
+    made = attributes.allocate(b, cls)
+    if init := attributes.special(b, made, "__init__"):
+        b.dispatch(call(b, init, [made, *args], keywords), lambda r: r if is_exactly(r, None) else b.fail())
+    elif args or keywords:
+        b.fail()
+    return made
+
+
+@lru_cache(maxsize=256)
+def _named_tuple_signature(cls: Any) -> generated.Synthetic:
+    defaults = dict(zip(reversed(cls._fields), reversed(cls.__new__.__defaults__ or ())))
+    return generated.Synthetic(f"def new({', '.join(cls._fields)}): pass", {}, defaults)
+
+
+def invoke(b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords) -> Value:
+    values = _bind(b, definition, function, args, keywords)
+    if definition.is_generator:
+        return struct(Generator(definition), [function, *values])
+    signature = (definition, *(value.type.key() for value in (function, *values)))
+    if _stands_apart(b, definition, function, signature):
+        return _call_apart(b, definition, [function, *values], signature)
+    return expand(b, definition, function, values)
+
+
+def _bind(b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords) -> list[Value]:
+    """One value for each parameter. Where they do not match, Python raises the TypeError."""
+    if definition.arguments.kwarg:
+        raise Refusal(f"{definition.name}() takes **{definition.arguments.kwarg.arg}, which is not supported")
+    positional, given = definition.positional, {}
+    if args and isinstance(args[-1], Spread):
+        *args, spread = args
+        open_names = [name for name in positional[len(args) :] if name not in keywords]
+        optional = [n for n in open_names if not is_exactly(variables.part(b, function, n), ABSENT)]
+        if optional:
+            raise Refusal(f"a starred argument of unknown length for {definition.name}() is not supported")
+        if definition.vararg:
+            whole = helper(b, objects.spread, struct(tuple, args), spread.value)
+            args = [attributes.call_method(b, whole, "__getitem__", constant(i)) for i in range(len(positional))]
+            given[definition.vararg] = helper(b, objects.rest, whole, constant(len(positional)))
+        else:
+            args += iteration.unpack(b, spread.value, len(open_names))
+    elif definition.vararg:
+        given[definition.vararg] = struct(tuple, args[len(positional) :])
+    given |= dict(zip(positional, args))
+    named = set(positional[len(definition.arguments.posonlyargs) :] + definition.keyword_only) - set(given)
+    matches = (definition.vararg or len(args) <= len(positional)) and named.issuperset(keywords)
+    values = [
+        given.get(name) or keywords.get(name) or variables.part(b, function, name)
+        for name in definition.parameters
+    ]
+    if not matches or any(is_exactly(value, ABSENT) for value in values):
+        if definition.trusted and definition.code:
+            raise Refusal(f"{definition.name.strip('_')}() is not supported with these arguments")
+        b.fail()
+    return [attributes.bound(b, value) for value in values]
+
+
+def _stands_apart(b: Builder, definition: Definition, function: Value, signature: Hashable) -> bool:
+    if definition.trusted:
+        shared = getattr(known(function), "_shared", False)
+        return shared or any(frame.signature == signature for frame in b.frame.chain())
+    if _names_itself(definition) or any(frame.definition is definition for frame in b.frame.chain()):
+        return True
+    if any(instance.definition is definition for instance in b.session.active):
+        return True
+    here = b.frame.context, b.frame.node
+    return definition.size > SMALL and b.session.first_calls.setdefault(definition, here) != here
+
+
+@lru_cache(maxsize=1024)
+def _names_itself(definition: Definition) -> bool:
+    def is_own(node: ast.AST) -> bool:
+        on_self = isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self"
+        return on_self and getattr(node, "attr", "") == definition.name
+
+    return definition.name in definition.outer_names or any(map(is_own, walk(definition.body)))
+
+
+def expand(
+    b: Builder,
+    definition: Definition,
+    function: Value,
+    values: list[Value],
+    consumer: Callable[[Value], None] | None = None,
+) -> Value:
+    """Lower a function's body here. A generator's yields go to the consumer."""
+    caller = b.frame
+    signature = (definition, *(value.type.key() for value in (function, *values)))
+    b.session.size += definition.size
+    if b.session.size > MAX_SIZE:
+        raise Refusal("the code is too large")
+    frame = Frame(definition, function, caller.context.keep((caller.node, signature), Context), caller)
+    frame.signature, frame.consumer = signature, consumer
+    frame.raw = definition.trusted and getattr(known(function), "_raw", False)
+    b.variables.update({(frame, name): value for name, value in zip(definition.parameters, values)})
+    b.frame = frame
+    try:
+        variables.open_cells(b, frame)
+        _with_stack_room(lambda: b.attempt(frame.exit, lambda: statements.block(b, definition.body)))
+    finally:
+        b.frame, frame.open = caller, False
+    result = b.place(frame.exit)
+    for name in definition.locals:
+        b.variables.pop((frame, name), None)
+    return result
+
+
+def _with_stack_room(action: Callable[[], None]) -> None:
+    """Expansions nest deeply. Near the recursion limit, which is not ours to change, go on in a new thread."""
+    try:
+        sys._getframe(max(0, sys.getrecursionlimit() - 300))
+    except ValueError:
+        return action()
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(action).result()
+
+
+class Instance:
+    """A function compiled apart, for some argument types."""
+
+    def __init__(self, definition: Definition, count: int) -> None:
+        self.definition = definition
+        self.parameters = [Slot() for _ in range(count)]
+        self.result = Slot()
+        self.context = Context()
+        self.round = -1
+        self.function = Function("")
+        self.site: ast.AST | None = None
+
+
+def _call_apart(b: Builder, definition: Definition, values: list[Value], signature: Hashable) -> Value:
+    session, inference = b.session, b.inference
+    instance: Instance = session.context.keep(signature, lambda: Instance(definition, len(values)))
+    if not definition.trusted:  # recursion on ever new types would never end, so it joins them
+        same_call = (i for i in session.active if i.definition is definition and i.site is b.frame.node)
+        instance = next(same_call, instance)
+    kinds = []
+    for slot, value in zip(instance.parameters, values):
+        inference.widen(slot, value.type)
+        kinds.append(inference.read(slot) or value.type)
+    depth = b.depth
+    if definition.namespace is not vars(engine):
+        frames = sum(not frame.definition.trusted for frame in b.frame.chain())
+        depth = b.op("add", "i64", depth, max(1, frames))
+        if instance in session.active:
+            b.check(b.compare("slt", depth, b.op("control", "i64", detail="depth")))
+            b.poll()
+    if instance.round != inference.round:
+        instance.round, instance.site = inference.round, b.frame.node
+        _lower_apart(b, instance, kinds)
+    atoms = [atom for value, kind in zip(values, kinds) for atom in coerce(b, value, kind).atoms]
+    result = inference.read(instance.result)
+    made = b.op("call", "call", depth, *atoms, detail=instance.function)
+    code = b.op("result", "i64", made, detail=0)
+    b.check_code(b.compare("eq", code, 0), code, catchable=True)
+    if result is None:  # it never returns
+        b.fail()
+    return Value(result, tuple(b.op("result", leaf, made, detail=i) for i, leaf in enumerate(result.leaves, 1)))
+
+
+def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None:
+    session, inference = caller.session, caller.inference
+    instance.function = function = Function(instance.definition.name)
+    depth = Op("parameter", "i64", [])
+    values = [Value(kind, tuple(Op("parameter", leaf, []) for leaf in kind.leaves)) for kind in kinds]
+    function.parameters = [depth, *(atom for value in values for atom in value.atoms)]  # type: ignore[misc]
+    b = Builder(session, function, depth, caller.frame if caller.site() and not caller.caller else caller.caller)
+    b.frame.context = instance.context
+    session.active.append(instance)
+    try:
+        result = expand(b, instance.definition, values[0], values[1:])
+        inference.widen(instance.result, result.type)
+        kind = instance.result.type
+        assert kind
+        session.escaping.append(kind)
+        b.leave([0, *coerce(b, result, kind).atoms])
+    except Dead:
+        function.result = inference.read(instance.result)
+    finally:
+        session.active.pop()
+
+

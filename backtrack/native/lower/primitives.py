@@ -1,0 +1,328 @@
+"""The meaning of the library's primitives, and of the built-ins that ask about types."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..ir import Op
+from ..library import objects
+from ..library import primitives as stubs
+from ..library.registry import Buffer, is_model
+from ..refusal import Refusal
+from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Static
+from . import attributes, calls, iteration, numbers, operators, variables
+from .builder import Builder
+from .coercion import zeros
+from .values import NOTHING, Generator, Value, constant, is_exactly, is_short_tuple, items_of, known, struct
+
+MEANINGS: dict[Any, Callable[..., Any]] = {}
+
+NAME_ARGUMENTS = [(stubs.foreign, 0), (stubs.refuse, 0), (hasattr, 1), (getattr, 1), (setattr, 1), (float, 0)]
+"""Arguments that are names, and need no string at run time."""
+
+
+def _means(original: Any) -> Callable[[Any], Any]:
+    return lambda function: MEANINGS.setdefault(original, function)
+
+
+def _word(atom: Any) -> Value:
+    return Value(INT, (atom,))
+
+
+def _ref(value: Value) -> Ref:
+    assert isinstance(value.type, Ref), value.type
+    return value.type
+
+
+# Memory
+
+
+@_means(stubs.buffer)
+def _buffer(b: Builder, count: Value, owner: Value = NOTHING, kind: Value | None = None) -> Value:
+    cls = known(kind) if kind else Buffer
+    ref = b.inference.shared(cls) if cls.storage else b.ref(cls)
+    holder = owner.type if isinstance(owner.type, Ref) else None
+    return Value(ref, (b.op("buffer", "ptr", numbers.narrow(b, count), detail=(ref, holder)),))
+
+
+@_means(stubs.room)
+def _room(b: Builder, count: Value, owner: Value) -> Value:
+    return _word(b.op("room", "i64", numbers.narrow(b, count), detail=owner.type))
+
+
+@_means(stubs.like)
+def _like(b: Builder, target: Value, source: Value) -> None:
+    if kind := b.inference.read(_ref(source).field("item")):
+        b.inference.store(_ref(target), "item", kind)
+
+
+@_means(stubs.move)
+def _move(b: Builder, target: Value, at: Value, source: Value, start: Value, count: Value) -> None:
+    _like(b, target, source)
+    ours, theirs = (b.inference.read(_ref(side).field("item")) for side in (target, source))
+    if target.type.cls is not source.type.cls or ours and theirs and ours.shape != theirs.shape:
+        calls.helper(b, objects.copy_elements, target, at, source, start, count)
+    elif theirs or target.type.cls.storage:
+        at_, start_, count_ = (numbers.narrow(b, number) for number in (at, start, count))
+        b.op("move", "", target.atom, at_, source.atom, start_, count_, detail=(_ref(target), _ref(source)))
+
+
+@_means(stubs.forget)
+def _forget(b: Builder, items: Value, index: Value) -> None:
+    kind = b.inference.read(_ref(items).field("item"))
+    if kind and "ptr" in kind.leaves:
+        attributes.store(b, items, "item", Value(kind, tuple(zeros(kind))), index.atom)
+
+
+@_means(stubs.address)
+def _address(b: Builder, value: Value) -> Value:
+    b.session.escaping.append(value.type)
+    start = b.op("ptrtoint", "i64", value.atom)
+    return _word(b.op("add", "i64", start, 8) if issubclass(value.type.cls, Buffer) else start)
+
+
+@_means(stubs.identity)
+def _identity(b: Builder, value: Value) -> Value:
+    if isinstance(value.type, Static):
+        return constant(id(value.type.value))
+    if not isinstance(value.type, Ref) or is_model(value.type.cls):
+        raise Refusal("this needs the identity of a value, which is not supported")
+    return attributes.identity(b, value)
+
+
+@_means(stubs.argument)
+def _argument(b: Builder) -> Value:
+    return _word(b.op("ptrtoint", "i64", b.op("base", "ptr")))
+
+
+@_means(stubs.peek)
+def _peek(b: Builder, at: Value) -> Value:
+    return _word(b.op("peek", "i64", at.atom))
+
+
+@_means(stubs.poke)
+def _poke(b: Builder, at: Value, word: Value) -> None:
+    b.op("poke", "", at.atom, word.atom)
+
+
+# Failing
+
+
+@_means(stubs.require)
+def _require(b: Builder, condition: Value, error: Value = NOTHING) -> None:
+    b.check(operators.truth(b, condition), known(error))
+
+
+@_means(stubs.give_up)
+def _give_up(b: Builder) -> None:
+    b.fail()
+
+
+@_means(stubs.refuse)
+def _refuse(b: Builder, reason: Value) -> None:
+    raise Refusal(known(reason))
+
+
+@_means(stubs.poll)
+def _poll(b: Builder) -> None:
+    b.poll()
+
+
+# Numbers
+
+
+@_means(stubs.index)
+def _index(b: Builder, value: Value) -> Value:
+    def as_word(member: Value) -> Value:
+        if member.type.cls in (int, bool):
+            return _word(numbers.narrow(b, member))
+        return b.fail() if member.type is FLOAT else _index(b, attributes.call_method(b, member, "__index__"))
+
+    return b.dispatch(value, as_word)
+
+
+@_means(stubs.position)
+def position(b: Builder, at: Value, size: Value) -> Value:
+    index, count = _index(b, at).atom, size.atom
+    if isinstance(index, Op):
+        if not b.handler:
+            return _word(b.op("position", "i64", index, count, b.session.code_of(IndexError)))
+        index = b.select(b.compare("slt", index, 0), b.op("add", "i64", index, count), index)
+    elif index < 0:
+        index = b.op("add", "i64", index, count) if isinstance(count, Op) else index + count
+    b.check(b.compare("ult", index, count), IndexError)
+    return _word(index)
+
+
+@_means(stubs.rarely)
+def _rarely(b: Builder, condition: Value) -> Value:
+    atom = operators.truth(b, condition)
+    return operators.boolean(b.op("foreign", "i1", atom, 0, detail=("llvm.expect", ["i1", "i1"])) if isinstance(atom, Op) else atom)
+
+
+@_means(stubs.below)
+def _below(b: Builder, x: Value, y: Value) -> Value:
+    return operators.boolean(b.compare("ult", numbers.narrow(b, x), numbers.narrow(b, y)))
+
+
+@_means(stubs.choose)
+def _choose(b: Builder, condition: Value, x: Value, y: Value) -> Value:
+    return operators.choose(b, operators.truth(b, condition), x, y)
+
+
+@_means(stubs.shift_right)
+def _shift_right(b: Builder, value: Value, places: Value) -> Value:
+    bits = numbers.width(value)
+    return Value(value.type, (b.op("lshr", f"i{bits}", value.atom, numbers.resize(b, places, bits)),))
+
+
+@_means(stubs.bits)
+def _bits(b: Builder, value: Value) -> Value:
+    return constant(numbers.width(value))
+
+
+@_means(stubs.low_word)
+def _low_word(b: Builder, value: Value) -> Value:
+    return _word(numbers.resize(b, value, 64))
+
+
+@_means(stubs.reinterpret)
+def _reinterpret(b: Builder, value: Value) -> Value:
+    kind = INT if value.type is FLOAT else FLOAT
+    return Value(kind, (b.op("bitcast", kind.leaves[0], value.atom, detail=value.type.leaves[0]),))
+
+
+@_means(stubs.convert)
+def _convert(b: Builder, value: Value) -> Value:
+    if value.type is not FLOAT:
+        return Value(FLOAT, (numbers.to_float(b, value),))
+    b.check(b.compare("olt", b.op("foreign", "double", value.atom, detail=("llvm.fabs", ["double"])), 2.0**63, "double"))
+    return _word(b.op("fptosi", "i64", value.atom, detail="double"))
+
+
+@_means(stubs.foreign)
+def _foreign(b: Builder, name: Value, result: Value, *args: Value) -> Value:
+    kind = FLOAT if known(result) is float else INT
+    if str(known(name)).startswith("llvm."):
+        kind = args[0].type  # type: ignore[assignment]
+    detail = known(name), [arg.type.leaves[0] for arg in args]
+    made = b.op("foreign", kind.leaves[0], *(arg.atom for arg in args), detail=detail)
+    return numbers.checked_float(b, made) if kind is FLOAT else Value(kind, (made,))
+
+
+# Loops
+
+
+@_means(stubs.counting)
+def _counting(b: Builder, start: Value, stop: Value) -> Value:
+    return struct(iteration.Counting, [_index(b, start), _index(b, stop)])
+
+
+@_means(stubs.unrolled)
+def _unrolled(b: Builder, count: Value) -> Value:
+    return struct(iteration.Unrolled, map(constant, range(known(count))))
+
+
+# Questions about types
+
+
+def _asks(original: Any, answer: Callable[[Builder, Value], bool]) -> None:
+    MEANINGS[original] = lambda b, value: b.dispatch(value, lambda member: constant(answer(b, member)))
+
+
+_asks(stubs.is_constant, lambda b, value: not any(isinstance(atom, Op) for atom in value.atoms))
+_asks(stubs.is_short, lambda b, value: is_short_tuple(value.type))
+_asks(stubs.is_iterator, lambda b, value: isinstance(value.type.cls, Generator))
+_asks(stubs.is_temporary, lambda b, value: not b.inference.read(_ref(value).find().stored))
+_asks(callable, lambda b, value: "__call__" in dir(attributes.python_class(value.type)))
+
+
+@_means(len)
+def _len(b: Builder, value: Value) -> Value:
+    def size(member: Value) -> Value:
+        if is_short_tuple(member.type) and member.type.cls.__len__ is tuple.__len__:
+            return constant(len(items_of(member)))
+        if isinstance(known(member), type) and hasattr(known(member), "__members__"):
+            return constant(len(known(member)))
+        found = _index(b, attributes.call_method(b, member, "__len__"))
+        if not is_model(member.type.cls):
+            b.check(b.compare("sge", found.atom, 0))
+        return found
+
+    return b.dispatch(value, size)
+
+
+@_means(type)
+def _type(b: Builder, value: Value) -> Value:
+    return b.dispatch(value, lambda member: constant(attributes.python_class(member.type)))
+
+
+@_means(isinstance)
+def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
+    def test(member: Value, wanted: Value) -> Value:
+        if known(wanted) is ABSENT:
+            raise Refusal("isinstance() needs classes that are known when compiling")
+        own = [attributes.python_class(member.type), member.type.cls]
+        try:
+            return constant(any(isinstance(cls, type) and issubclass(cls, known(wanted)) for cls in own))
+        except TypeError as error:
+            raise Refusal(f"isinstance() is not supported here: {error}") from None
+
+    return operators.both(b, value, classes, test)
+
+
+def _name(value: Value) -> str:
+    if not isinstance(name := known(value), str):
+        raise Refusal("the name of an attribute must be known when compiling")
+    return name
+
+
+@_means(hasattr)
+def _hasattr(b: Builder, value: Value, name: Value) -> Value:
+    def test(member: Value) -> Value:
+        cls = member.type.cls
+        if isinstance(member.type, Static):
+            return constant(hasattr(member.type.value, _name(name)))
+        if not isinstance(cls, type) or is_model(cls) or not isinstance(member.type, Ref):
+            ours = b.frame.definition.trusted and is_model(cls) and hasattr(cls, _name(name))
+            return constant(ours or _name(name) in dir(attributes.python_class(member.type)))
+        if _name(name).startswith("__") and b.frame.definition.trusted:
+            return constant(getattr(cls, _name(name), None) is not None)
+        return b.dispatch(attributes.look_up(b, member, _name(name)), lambda v: constant(not is_exactly(v, ABSENT)))
+
+    return b.dispatch(value, test)
+
+
+@_means(getattr)
+def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None) -> Value:
+    found = attributes.look_up(b, value, _name(name))
+    return b.dispatch(found, lambda member: (default or b.fail()) if is_exactly(member, ABSENT) else member)
+
+
+@_means(setattr)
+def _setattr(b: Builder, holder: Value, name: Value, value: Value) -> None:
+    attributes.assign(b, holder, _name(name), value)
+
+
+@_means(super)
+def _super(b: Builder, cls: Value | None = None, instance: Value | None = None) -> Value:
+    after = known(cls) if cls else variables.enclosing_class(b)
+    instance = instance or variables.read(b, b.frame.definition.positional[0])
+    if isinstance(instance.type, Static):
+        raise Refusal("super() in a class method is not supported")
+    return b.dispatch(instance, lambda member: struct(attributes.Super(after), [member]))
+
+
+@_means(float)
+def _float(b: Builder, value: Value | None = None) -> Any:
+    if not value or not isinstance(text := known(value), str):
+        return NotImplemented
+    try:
+        number = float(text)
+    except ValueError:
+        b.fail(ValueError)
+    return constant(number) if number == number else b.fail()
+
+
+@_means(bool)
+def _bool(b: Builder, value: Value = NOTHING) -> Value:
+    return Value(BOOL, (operators.truth(b, value),))

@@ -1,0 +1,263 @@
+"""Statements. Each kind has one function here; any other kind is refused."""
+
+import ast
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ..ir import FIRST_EXCEPTION, Atom
+from ..refusal import Refusal
+from ..scopes import assigned, walk
+from ..types import ABSENT
+from . import attributes, expressions, iteration, operators, patterns, variables
+from .builder import Builder
+from .merging import Label, Loop
+from .values import MISSING, NOTHING, Value, known
+
+_KINDS: dict[type, Callable[[Builder, Any], object]] = {}
+
+
+def _lowers(*kinds: type) -> Callable[[Any], Any]:
+    return lambda function: _KINDS.update(dict.fromkeys(kinds, function)) or function
+
+
+def block(b: Builder, body: list[ast.stmt]) -> None:
+    frame = b.frame
+    outer = frame.node
+    try:
+        for node in body:
+            frame.node = node
+            if type(node) not in _KINDS:
+                raise Refusal(f"this kind of statement ({type(node).__name__.lower()}) is not supported")
+            _KINDS[type(node)](b, node)
+    except Refusal as refusal:
+        b.note_refusal(refusal)
+    finally:
+        frame.node = outer
+
+
+@_lowers(ast.Pass, ast.Global, ast.Nonlocal)
+def _nothing(b: Builder, node: ast.stmt) -> None:
+    pass
+
+
+@_lowers(ast.Expr)
+def _expression(b: Builder, node: ast.Expr) -> None:
+    if not isinstance(node.value, ast.Constant):
+        expressions.expression(b, node.value)
+
+
+@_lowers(ast.Assign)
+def _assignment(b: Builder, node: ast.Assign) -> None:
+    value = expressions.expression(b, node.value)
+    for target in node.targets:
+        assign(b, target, value)
+
+
+def assign(b: Builder, target: ast.expr, value: Value) -> None:
+    if isinstance(target, ast.Name):
+        variables.write(b, target.id, value)
+    elif isinstance(target, ast.Attribute):
+        attributes.assign(b, expressions.expression(b, target.value), target.attr, value)
+    elif isinstance(target, ast.Subscript):
+        operators.set_item(b, expressions.expression(b, target.value), expressions.expression(b, target.slice), value)
+    else:
+        assert isinstance(target, ast.Tuple | ast.List)
+        star = next((at for at, part in enumerate(target.elts) if isinstance(part, ast.Starred)), None)
+        for part, item in zip(target.elts, iteration.unpack(b, value, len(target.elts), star)):
+            assign(b, part.value if isinstance(part, ast.Starred) else part, item)
+
+
+@_lowers(ast.AugAssign)
+def _augmented(b: Builder, node: ast.AugAssign) -> None:
+    def updated(old: Value) -> Value:
+        return operators.binary(b, expressions.BINARY[type(node.op)], old, expressions.expression(b, node.value), True)
+
+    target = node.target
+    if isinstance(target, ast.Name):
+        return variables.write(b, target.id, updated(variables.read(b, target.id)))
+    holder = expressions.expression(b, target.value)
+    if isinstance(target, ast.Attribute):
+        attributes.assign(b, holder, target.attr, updated(attributes.get(b, holder, target.attr)))
+    else:
+        key = expressions.expression(b, target.slice)
+        operators.set_item(b, holder, key, updated(operators.get_item(b, holder, key)))
+
+
+@_lowers(ast.Delete)
+def _delete(b: Builder, node: ast.Delete) -> None:
+    for target in node.targets:
+        if isinstance(target, ast.Subscript):
+            attributes.call_method(b, expressions.expression(b, target.value), "__delitem__", expressions.expression(b, target.slice))
+        elif isinstance(target, ast.Name):
+            variables.read(b, target.id)
+            variables.write(b, target.id, MISSING)
+        else:
+            raise Refusal("del is supported only on names and items")
+
+
+@_lowers(ast.If)
+def _if(b: Builder, node: ast.If) -> None:
+    expressions.either(b, node.test, lambda: block(b, node.body), lambda: block(b, node.orelse))
+
+
+@lru_cache(maxsize=4096)
+def _loop_facts(node: ast.stmt) -> tuple[set[str], bool]:
+    """The names that a loop assigns, and whether it can run long between two chances to abort."""
+    inner = sum(isinstance(part, ast.For | ast.comprehension) for part in ast.walk(node))
+    return assigned([node]), inner > 1 or isinstance(node, ast.While)
+
+
+def _turn(b: Builder, node: ast.For | ast.While, done: Label) -> None:
+    frame, onward = b.frame, Label()
+    if _loop_facts(node)[1] and not frame.definition.trusted and not _is_ours(b):
+        b.poll()
+    frame.loops.append((onward, done))
+    try:
+        b.attempt(onward, lambda: block(b, node.body))
+    finally:
+        frame.loops.pop()
+    b.place(onward)
+
+
+def _is_ours(b: Builder) -> bool:
+    """The engine's own loops end by themselves."""
+    return b.frame.definition.namespace.get("__name__") in ("backtrack.engine", "backtrack.cursor")
+
+
+@_lowers(ast.While)
+def _while(b: Builder, node: ast.While) -> None:
+    exhausted, done = Label(), Label()
+
+    def turn(head: Loop) -> None:
+        inside = Label()
+        expressions.test(b, node.test, inside, exhausted)
+        b.place(inside)
+        _turn(b, node, done)
+        b.goto(head)
+
+    b.loop(_loop_facts(node)[0], turn)
+    b.attempt(done, lambda: b.place(exhausted) and block(b, node.orelse))
+    b.place(done)
+
+
+@_lowers(ast.For)
+def _for(b: Builder, node: ast.For) -> None:
+    done = Label()
+
+    def body(item: Value) -> None:
+        assign(b, node.target, item)
+        _turn(b, node, done)
+
+    def whole() -> None:
+        iteration.each(b, expressions.iterable(b, node.iter), _loop_facts(node)[0], body)
+        block(b, node.orelse)
+
+    b.attempt(done, whole)
+    b.place(done)
+
+
+@_lowers(ast.Break, ast.Continue)
+def _jump(b: Builder, node: ast.stmt) -> None:
+    b.goto(b.frame.loops[-1][isinstance(node, ast.Break)])
+
+
+@_lowers(ast.Return)
+def _return(b: Builder, node: ast.Return) -> None:
+    value = expressions.expression(b, node.value) if node.value else NOTHING
+    if b.frame.consumer and value.type.cls is not type(None):
+        raise Refusal("a generator that returns a value is not supported")
+    b.goto(b.frame.exit, value)
+
+
+@_lowers(ast.Match)
+def _match(b: Builder, node: ast.Match) -> None:
+    patterns.match(b, node)
+
+
+@_lowers(ast.Assert)
+def _assert(b: Builder, node: ast.Assert) -> None:
+    if __debug__:
+        catchable = not node.msg or _is_inert(node.msg)
+        expressions.either(b, node.test, lambda: None, lambda: b.fail(AssertionError if catchable else None))
+
+
+@_lowers(ast.Raise)
+def _raise(b: Builder, node: ast.Raise) -> None:
+    """The exception is never made: if nothing here catches it, Python runs this line for real."""
+    error = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    rest = [part for part in ast.iter_child_nodes(node.exc or ast.Pass()) if part is not error]
+    if isinstance(error, ast.Name) and all(map(_is_inert, rest)):
+        if error.id not in b.frame.definition.locals:
+            cls = known(expressions.expression(b, error))
+            if isinstance(cls, type) and issubclass(cls, Exception) and not hasattr(cls.__init__, "__code__"):
+                b.fail(cls)
+    b.fail()
+
+
+def _is_inert(node: ast.AST) -> bool:
+    inert = ast.Constant | ast.JoinedStr | ast.FormattedValue | ast.Name | ast.expr_context
+    return all(isinstance(part, inert) for part in ast.walk(node))
+
+
+@_lowers(ast.Try)
+def _try(b: Builder, node: ast.Try) -> None:
+    if node.finalbody:
+        return _finally(b, node)
+    b.session.catches = True
+    raised, after = Label(), Label()
+    outer = b.handler
+
+    def body() -> None:
+        b.handler = raised
+        try:
+            block(b, node.body)
+        finally:
+            b.handler = outer
+        block(b, node.orelse)
+
+    b.attempt(after, body)
+    b.attempt(after, lambda: _handle(b, b.place(raised).atom, node.handlers))
+    b.place(after)
+
+
+def _handle(b: Builder, code: Atom, handlers: list[ast.ExceptHandler]) -> None:
+    if not handlers:
+        b.fail_with(code, catchable=True)
+    handler = handlers[0]
+    classes = known(expressions.expression(b, handler.type)) if handler.type else BaseException
+    if classes is ABSENT:
+        raise Refusal("except needs classes that are known when compiling")
+    if any(isinstance(part, ast.Name) and part.id == handler.name for part in walk(handler.body)):
+        b.fail()  # it looks at the exception, so Python must make one
+    caught: Atom = 0
+    for number, error in enumerate(b.session.exceptions, FIRST_EXCEPTION):
+        if issubclass(error, classes):
+            caught = b.logic("or", caught, b.compare("eq", code, number))
+    b.branch(caught, lambda: block(b, handler.body), lambda: _handle(b, code, handlers[1:]))
+
+
+def _finally(b: Builder, node: ast.Try) -> None:
+    """The final block is lowered once for each way out. Exceptions that would run it are left to Python."""
+    frame = b.frame
+    if frame.consumer:
+        raise Refusal("finally in a generator is not supported")
+    onward = Label()
+    outer = frame.exit, frame.loops, b.handler
+    frame.exit, b.handler = Label(), None
+    frame.loops = [(Label(), Label())] * bool(frame.loops)
+    ways = [(frame.exit, outer[0]), *zip(*frame.loops, *outer[1][-1:])]
+    try:
+        inner = ast.copy_location(ast.Try(node.body, node.handlers, node.orelse, []), node)
+        b.attempt(onward, lambda: _try(b, inner) if node.handlers else block(b, node.body))
+    finally:
+        frame.exit, frame.loops, b.handler = outer
+
+    def leave(label: Label) -> Value:
+        value = b.place(label)
+        block(b, node.finalbody)
+        return value
+
+    for label, target in ways:
+        b.attempt(target, lambda: leave(label))  # noqa: B023
+    leave(onward)

@@ -1,0 +1,51 @@
+"""The memory of one search.
+
+    ... cold objects | base: control words, hot objects ...        and apart from them, two heap spaces
+
+Live objects are loaded round the base and never move. Cold ones never change. Machine code makes its own
+objects by moving a pointer up through one heap space; between slices the collector copies what is still
+in use to the other.
+"""
+
+import ctypes
+import mmap
+import sys
+
+from ..layout import CONTROL
+
+MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2)).from_address(0)).cast("B")
+"""The address space, so that an address is an index."""
+
+STOP, ABORT, TOP, LIMIT, END, DEPTH = map(CONTROL.index, ("stop", "abort", "top", "limit", "end", "depth"))
+
+USUAL = 1 << 20
+"""The bytes round the base that most searches need."""
+
+
+class Region:
+    """Bytes that take no real memory until they are touched."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
+        self.end = self.start + size
+        self.words = memoryview(self._mapping)[size // 2 :].cast("q")  # from the middle, for a base
+
+
+_spare: dict[int, list[Region]] = {}
+
+
+def take(size: int) -> Region:
+    try:
+        return _spare[size].pop()
+    except (KeyError, IndexError):
+        return Region(size)
+
+
+def give_back(region: Region, used: int) -> None:
+    """Keep a lightly used region for the next search, since a new one costs more than a small search."""
+    if used <= 4 * USUAL and region.size <= 64 * USUAL:
+        spare = _spare.setdefault(region.size, [])
+        if len(spare) < 8:
+            spare.append(region)
