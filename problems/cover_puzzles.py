@@ -12,6 +12,7 @@ V P P U U
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from .exact_cover import ExactCover
 from .sizes import whole
@@ -98,7 +99,7 @@ def _cells(what: str, shape: tuple[int, int] | str | Iterable[Cell]) -> list[Cel
         rows = shape.replace("/", "\n").splitlines()
         cells = [(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#"]
     else:
-        parts = list(shape)
+        parts: list[Any] = list(shape)
         cells = sorted({(part[0], part[1]) for part in parts if not isinstance(part, int)})
         if len(parts) == 2 and not cells:
             height, width = whole("rows", parts[0], 1, 1000), whole("columns", parts[1], 1, 1000)

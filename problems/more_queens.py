@@ -60,42 +60,43 @@ class DistinctQueens(Queens):
 
 
 class ConstrainedQueens:
-    """Queens for large boards: fill the row with the fewest safe squares next, from its middle outwards.
+    """Queens for large boards: fill the row or column with the fewest safe squares next.
 
-    A move is a square, row * n + column. A solution is the tuple of columns, as for `Queens`.
+    Lines 0 to n - 1 are the rows, and n to 2n - 1 the columns. A move is a square, row * n + column.
+    A solution is the tuple of columns, as for `Queens`.
     """
 
     checkpoint_version = 1
 
     def __init__(self, n: int) -> None:
+        from random import Random
+
         self.n = n = whole("n", n, 0, MAX_QUEENS)
-        self.middle_out = sorted(range(n), key=lambda line: abs(2 * line - n + 1))
+        self.order = Random(n).sample(range(n), n)  # regular orders build patterns that cannot be finished
         self.column_of = [-1] * n
-        self.safe = [n] * n  # in each row, the squares that no queen attacks
         self.placed = 0
-        # 1 while a line is free. Columns are shifted by n, with 0 on either side for "off the board".
-        self.columns = [0] * n + [1] * n + [0] * n
-        self.sums = [1] * (2 * n)
-        self.differences = [1] * (2 * n)
+        self.safe = [n] * (2 * n)  # each line's safe squares, plus n + 1 once it has its queen
+        self.columns = [True] * n  # these three are true while they hold no queen
+        self.sums = [True] * (2 * n)
+        self.differences = [True] * (2 * n)
 
     def candidates(self) -> list[int]:
-        row, fewest = 0, self.n + 1
-        for other in self.middle_out:
-            if self.column_of[other] < 0 and self.safe[other] < fewest:
-                row, fewest = other, self.safe[other]
-        return [row * self.n + column for column in self.middle_out if self.is_safe(row, column)]
+        n, line = self.n, self.safe.index(min(self.safe))
+        if line < n:
+            return [line * n + column for column in self.order if self.is_safe(line, column)]
+        return [r * n + line - n for r in self.order if self.column_of[r] < 0 and self.is_safe(r, line - n)]
 
     def apply(self, square: int) -> None:
         row, column = divmod(square, self.n)
         self.column_of[row] = column
         self.attack(row, column, -1)
-        self.mark(row, column, 0)
+        self.mark(row, column, False)
         self.placed += 1
 
     def undo(self, square: int) -> None:
         row, column = divmod(square, self.n)
         self.placed -= 1
-        self.mark(row, column, 1)
+        self.mark(row, column, True)
         self.attack(row, column, 1)
         self.column_of[row] = -1
 
@@ -111,18 +112,22 @@ class ConstrainedQueens:
     def draw(self, solution: tuple[int, ...]) -> str:
         return Queens(self.n).draw(solution)
 
-    def is_safe(self, row: int, column: int) -> int:
-        n = self.n
-        return self.columns[n + column] and self.sums[row + column] & self.differences[row - column + n]
+    def is_safe(self, row: int, column: int) -> bool:
+        return self.columns[column] and self.sums[row + column] and self.differences[row - column + self.n]
 
-    def mark(self, row: int, column: int, free: int) -> None:
-        self.columns[self.n + column] = self.sums[row + column] = free
-        self.differences[row - column + self.n] = free
+    def mark(self, row: int, column: int, free: bool) -> None:
+        self.columns[column] = self.sums[row + column] = self.differences[row - column + self.n] = free
 
     def attack(self, row: int, column: int, change: int) -> None:
-        """In each empty row, count the three squares that this queen alone attacks."""
-        for other in range(self.n):
+        """Count the squares that this queen alone attacks out of their lines (-1), or back in (1)."""
+        n, safe = self.n, self.safe
+        safe[row] -= change * (n + 1)
+        safe[n + column] -= change * (n + 1)
+        for other in range(n):
+            if self.is_safe(row, other):
+                safe[n + other] += change
             if self.column_of[other] < 0:
-                reach = other - row
-                hit = self.is_safe(other, column - reach) + self.is_safe(other, column + reach)
-                self.safe[other] += change * (hit + self.is_safe(other, column))
+                for hit in (column, column + other - row, column - other + row):
+                    if 0 <= hit < n and self.is_safe(other, hit):
+                        safe[other] += change
+                        safe[n + hit] += change

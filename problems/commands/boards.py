@@ -4,8 +4,15 @@ from argparse import ArgumentParser, Namespace
 
 from backtrack.cli import Command, Job
 
-from ..nikolaus import HOUSE, Nikolaus
-from ..queens import Queens
+from .. import HOUSE, ConstrainedQueens, DistinctQueens, Golomb, KnightsTour, Nikolaus, Queens
+from ..more_queens import MAX_QUEENS
+from ..sizes import whole
+
+COUNTED_QUEENS = 14
+"""Up to here `backtrack queens N` also counts the solutions."""
+
+TEXTBOOK_QUEENS = 20
+"""Up to here the textbook search finds a first solution at once."""
 
 
 class NikolausCommand(Command):
@@ -35,16 +42,61 @@ class QueensCommand(Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("n", type=int, help="the side of the board")
+        parser.add_argument("--distinct", action="store_true", help="up to rotation and reflection")
 
-    def problems(self, args: Namespace) -> list[Queens]:
-        return [Queens(args.n)]
+    def problems(self, args: Namespace) -> list[Queens | ConstrainedQueens]:
+        n = whole("n", args.n, 0, MAX_QUEENS)
+        if args.distinct and (n <= TEXTBOOK_QUEENS or args.mode in ("all", "count")):
+            return [DistinctQueens(n)]
+        return [Queens(n) if n <= TEXTBOOK_QUEENS else ConstrainedQueens(n)]
 
     def answer(self, job: Job) -> None:
-        solution = job.search(side=True).first()
-        if solution is None:
-            job.no_solution()
+        if job.args.json or job.args.n > COUNTED_QUEENS:
+            job.first()
+            job.say("Add --count for the number of solutions.")
             return
-        job.show(solution)
-        if not job.args.json:
-            total = job.search().count()
-            job.say(f"{total} solution{'s' * (total != 1)}")
+        solution = job.search(side=True).first()
+        if solution is not None:
+            job.show(solution)
+        total = job.search().count()
+        job.say(f"{total} {'distinct ' * job.args.distinct}solution{'s' * (total != 1)}")
+
+
+class KnightCommand(Command):
+    """Lead a knight over every square of a board once."""
+
+    example = "backtrack knight 8 --closed"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("size", nargs="+", help="the board: 8, 5x6 or 5 6")
+        parser.add_argument("--start", metavar="ROW,COLUMN", help="the first square, counted from 0,0")
+        parser.add_argument("--closed", action="store_true", help="end a leap away from the first square")
+
+    def problems(self, args: Namespace) -> list[KnightsTour]:
+        size = _numbers("x".join(args.size).lower(), "x", "the size must be like 8 or 5x6")
+        start = None if args.start is None else _numbers(args.start, ",", "--start must be like 0,2")
+        if start and len(start) < 2:
+            raise ValueError(f"--start must be like 0,2, not {args.start!r}")
+        return [KnightsTour(size[0], size[-1], (start[0], start[1]) if start else None, args.closed)]
+
+
+class GolombCommand(Command):
+    """Find the shortest ruler whose marks are all at different distances."""
+
+    example = "backtrack golomb 8"
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("marks", type=int, help="the number of marks")
+
+    def problems(self, args: Namespace) -> list[Golomb]:
+        return [Golomb(args.marks)]
+
+    def answer(self, job: Job) -> None:
+        job.best("Shortest length: {}")
+
+
+def _numbers(text: str, separator: str, rule: str) -> list[int]:
+    parts = text.split(separator)
+    if len(parts) > 2 or not all(part.strip().isdecimal() for part in parts):
+        raise ValueError(f"{rule}, not {text!r}")
+    return [int(part) for part in parts]

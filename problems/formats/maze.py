@@ -8,7 +8,7 @@ MAX_CELLS = 4_100_000
 
 Place = tuple[int, int]
 
-_ENDS = ("SE", "SG", "AB")
+_ENDS = (("S", "E"), ("S", "G"), ("A", "B"))
 _WORD = re.compile(r"(?![SEGAB]{2}(?![^\W_]))[^\W_]{2}")  # two letters or digits that are not two ends
 _STRAY = re.compile(r"[^#. SEGAB]")
 

@@ -21,7 +21,7 @@ class FormatError(ValueError):
         self.cause, self.line, self.name = cause, line, name
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.name, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.name, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
 
 
