@@ -65,7 +65,11 @@ def store(b: Builder, holder: Value, field: str, value: Value, *index: Atom) -> 
 
 
 def _slot(b: Builder, ref: Ref, field: str, index: tuple[Atom, ...]) -> Any:
-    return ref.field(field) if index or is_model(ref.cls) else b.session.census.field(ref, field)
+    if index or is_model(ref.cls):
+        return ref.field(field)
+    if b.inference.read(ref.field(_MADE)) and field not in generated.initialised(ref.cls):
+        b.inference.store(ref, field, UNBOUND)  # one made in machine code may lack it
+    return b.session.census.field(ref, field)
 
 
 def bound(b: Builder, value: Value) -> Value:
@@ -274,16 +278,7 @@ def _of_instance(b: Builder, value: Value, name: str) -> Value:
             return own
         return _bind(b, found, value, name)
 
-    return b.dispatch(_own(b, value, name), or_inherited)
-
-
-def _own(b: Builder, value: Value, name: str) -> Value:
-    """What the instance itself holds. Those made in machine code lack what `__init__` is not sure to set."""
-    ref = value.type
-    assert isinstance(ref, Ref)
-    if b.inference.read(ref.field(_MADE)) and name not in generated.initialised(ref.cls):
-        b.inference.store(ref, name, UNBOUND)
-    return load(b, value, name)
+    return b.dispatch(load(b, value, name), or_inherited)
 
 
 _MADE = "<made>"
@@ -305,7 +300,7 @@ def identity(b: Builder, value: Value) -> Value:
         store(b, value, IDENTITY, Value(INT, (serial,)))
         return Value(INT, (serial,))
 
-    return b.dispatch(_own(b, value, IDENTITY), lambda own: number() if is_exactly(own, ABSENT) else own)
+    return b.dispatch(load(b, value, IDENTITY), lambda own: number() if is_exactly(own, ABSENT) else own)
 
 
 def _bind(b: Builder, found: Value, instance: Value, name: str) -> Value:
