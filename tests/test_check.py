@@ -123,6 +123,38 @@ def test_residue_that_makes_the_search_raise():
     assert "restore self.board" in text and "apply() raises AssertionError" in text
 
 
+def test_an_undo_that_trips_over_its_own_mistake():
+    class Trips(Queens):
+        def undo(self, column):
+            self.mark(column, False)
+
+    class Misspelt(Queens):
+        def undo(self, column):
+            self.rwo -= 1
+
+    assert "where: after the moves [0]," in complaint(Trips(4))
+    with pytest.raises(AttributeError, match="rwo"):
+        check(Misspelt(4))
+
+
+def test_a_pointer_into_a_large_constant():
+    class Walks(Perms):
+        def __init__(self):
+            super().__init__()
+            self.rest = self.chain = []
+            for _ in range(400):
+                self.rest = self.chain = [self.chain]
+
+        def apply(self, i):
+            super().apply(i)
+            self.rest = self.rest[0]
+
+        def is_complete(self):
+            return self.rest is self.chain[0][0][0][0]
+
+    assert complaint(Walks()).startswith("undo() does not restore self.rest\n  where: after the moves [0],")
+
+
 def test_residue_that_only_the_next_search_meets():
     class Chain(Perms):
         def undo(self, i):

@@ -80,25 +80,46 @@ def examine(problem: Any, explore: Callable[[Survey], object], seconds: float) -
     with Run(problem, Options(backend="python")) as run:
         start = State(problem)
         heavy = {name for name, size in start.sizes().items() if size > HEAVY and name != "self"}
+
+        def attempt() -> Report:
+            sealed = {key for key, image in start.images.items() if image.attribute in heavy}
+            return _judge(Subject(run, start, sealed), explore, seconds)
+
+        def stirred() -> set[str]:
+            images = (image for image in start.images.values() if image.attribute in heavy)
+            return {i.attribute for i in images if not (i.items_hold() and i.attributes_hold())}
+
         try:
-            if heavy:
-                try:
-                    report = _judge(Subject(run, start, heavy), explore, seconds)
-                    if not heavy & start.touched():
-                        return report
-                except Exception:
-                    if not heavy & start.touched():
-                        raise
-                heavy -= start.touched()
-                start.restore()
-            return _judge(Subject(run, start, heavy), explore, seconds)
+            doubt = None
+            try:
+                report = attempt()
+                if not (changed := stirred()):
+                    return report
+            except Exception as error:
+                if not (changed := stirred()):
+                    raise
+                doubt = next(
+                    (f"{d}\n  effect: {error}" for d in start.residue() if d.kind == "changed"), None
+                )
+            heavy -= changed
+            start.restore()
+            report = attempt()
+            if doubt and not report.complete:  # this slower look did not get as far as the first
+                raise ContractError(f"undo() does not restore {', '.join(sorted(changed))}\n  found: {doubt}")
+            return report
         finally:
             start.restore()
 
 
 def _judge(subject: Subject, explore: Callable[[Survey], object], seconds: float) -> Report:
     survey = Survey(subject)
-    explore(survey)
+    try:
+        explore(survey)
+    except Exception:
+        if survey.stumbled:  # often the same mistake shows higher up, where it can be named
+            subject.drop(survey.stumbled)
+            Trial(subject, promises.add_up(subject), seconds).hold()
+        raise
     if survey.mistake:
         raise ContractError(survey.mistake)
     root = subject.root

@@ -1,5 +1,6 @@
 """Judging what undo leaves behind. Residue is a bug if, and only if, it changes an answer."""
 
+from collections.abc import Collection, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -82,7 +83,7 @@ class Trial:
         self.whole = True
         self.left: list[Difference] = []
 
-    def replay(self, wipe: Any = (), tidy: bool = False) -> Replay:
+    def replay(self, wipe: Collection[str] = (), tidy: bool = False) -> Replay:
         replay = Replay(self.subject, wipe, tidy)
         self.whole = replay.go(perf_counter() + self.seconds)
         return replay
@@ -111,7 +112,8 @@ class Trial:
         if effect.method == "state_key" and suspects and all(origins[n].rank()[0] for n in suspects):
             self.subject.has.remove("state_key")  # two keys for one state cost time, not solutions
             return self.hold()
-        raise self.verdict([origins[name] for name in suspects], str(effect))
+        blamed = [origins[name] for name in suspects]
+        raise self.verdict(blamed, str(effect), [o for o in origins.values() if o not in blamed])
 
     def judge_order(self, effect: Effect, tidied: Replay) -> None:
         """Only the order of containers steers. That is fine if it merely picks what to branch on next."""
@@ -197,7 +199,7 @@ class Trial:
                 subject.problem.undo(moves[node.index])
         return "the search"
 
-    def verdict(self, origins: list[Origin], effect: str) -> ContractError:
+    def verdict(self, origins: list[Origin], effect: str, others: Sequence[Origin] = ()) -> ContractError:
         if not origins:
             left = "".join(f"\n  found: {difference}" for difference in self.left[:3])
             return ContractError(
@@ -213,6 +215,7 @@ class Trial:
             headline,
             f"where: {origin.node.where()}, when the last is undone",
             *(f"found: {other.difference}" for other in origins if other.node is origin.node),
+            *(f"also: {o.difference}" for o in others if o.node is origin.node and not o.difference.harmless),
             f"effect: {effect}",
         ]
         if hint := _HINTS.get(origin.difference.kind):

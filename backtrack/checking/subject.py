@@ -26,14 +26,14 @@ class Subject:
     Args:
         run: The run that holds the problem.
         start: The problem's whole state at the root.
-        skip: Attributes that are taken on trust and never recorded.
+        sealed: The ids of objects that are taken on trust and never recorded.
     """
 
-    def __init__(self, run: Run, start: State, skip: Collection[str] = ()) -> None:
+    def __init__(self, run: Run, start: State, sealed: Collection[int] = ()) -> None:
         self.run = run
         self.problem = problem = run.problem
-        self.skip = skip
-        self.start = self.state() if skip else start
+        self.sealed = sealed
+        self.start = self.state() if sealed else start
         self.has = {name for name in Answers._fields if getattr(problem, name, None) is not None}
         self.extends = bool(getattr(problem, "extends_solutions", False))
         self.landmarks = landmarks(start)
@@ -45,8 +45,20 @@ class Subject:
         self.root = Node()
         self.nodes: list[Node] = []  # those that were asked, parents before children
 
+    def drop(self, top: Node) -> None:
+        """Take a subtree off the record."""
+        gone = {top}
+        for node in self.nodes:
+            if node.parent in gone:
+                gone.add(node)
+        self.nodes = [node for node in self.nodes if node not in gone]
+        if top.parent:
+            del top.parent.children[top.index]
+        for node in (self.root, *top.line()):
+            node.done = False
+
     def state(self) -> State:
-        return State(self.problem, self.skip)
+        return State(self.problem, sealed=self.sealed)
 
     def refill_sets(self, state: State) -> None:
         """Rebuild the sets that moves change, so that their order hangs on the path and on nothing else."""
@@ -233,14 +245,20 @@ class Tour:
             label = move if move is frozen(move, self.subject.landmarks) else Label(shown(move))
             parent.children[number] = Node(parent, number, label)
         self.here = parent.children[number]
-        self.enter(move)
+        try:
+            self.enter(move)
+        except BaseException:
+            self.here = parent
+            raise
 
     def undo(self, move: Any) -> None:
         if self.skipped:
             self.skipped -= 1
             return
-        self.leave(move)
-        self.here = self.here.parent or self.here
+        try:
+            self.leave(move)
+        finally:
+            self.here = self.here.parent or self.here
 
     def seen_children(self, node: Node, answers: Answers, moves: list[Any]) -> list[tuple[int, Any]]:
         """The plan that goes to each child that is on record."""

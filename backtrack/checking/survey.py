@@ -32,6 +32,7 @@ class Survey(Tour):
         self.dice: Random | None = None
         self.path: Sequence[Any] | None = None  # frozen moves; if set, only these and their siblings
         self.restarted = False
+        self.stumbled: Node | None = None  # where undo raised
 
     def spread(self, seconds: float, max_nodes: int, seed: int) -> None:
         """See the top of the tree level by level, then the start of a plain search, then random dives."""
@@ -149,8 +150,13 @@ class Survey(Tour):
             self.stop()
 
     def leave(self, move: Any) -> None:
-        self.problem.undo(move)
-        self.states[self.here.depth - 1].restore()
+        try:
+            self.problem.undo(move)
+        except Exception:
+            self.stumbled = self.stumbled or self.here
+            raise
+        finally:
+            self.states[self.here.depth - 1].restore()
         self.undos -= 1
         if self.undos <= 0:
             self.stop()

@@ -1,6 +1,6 @@
 """Everything that a problem can reach, as it was at one moment."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from typing import Any
 
 from .difference import Difference, compare
@@ -21,11 +21,13 @@ class State:
     Args:
         problem: Any object.
         skip: Attributes to leave out.
+        sealed: The ids of objects that are not to be looked into.
     """
 
-    def __init__(self, problem: Any, skip: Collection[str] = ()) -> None:
+    def __init__(self, problem: Any, skip: Collection[str] = (), sealed: Container[int] = ()) -> None:
         self.problem = problem
         self.skip = skip
+        self.sealed = sealed
         self.shape = layout(type(problem)) or Layout("object", object, hasattr(problem, "__dict__"), ())
         self.shared = {variable.label: variable for variable in shared_variables(problem)}
         self.values = self._read()
@@ -38,7 +40,7 @@ class State:
 
     def differences(self, later: "State | None" = None) -> list[Difference]:
         """How a later state, by default the present one, differs from this, harmlessly or not."""
-        return compare(self, later or State(self.problem, self.skip))
+        return compare(self, later or State(self.problem, self.skip, self.sealed))
 
     def residue(self, later: "State | None" = None) -> list[Difference]:
         """The differences that are not harmless on their face: possible results, or undo's mistakes."""
@@ -104,7 +106,7 @@ class State:
             kind = type(thing)
             if id(thing) in images or (kind is tuple and ATOMS.issuperset(map(type, thing))):
                 continue
-            if (shape := layout(kind)) is None:
+            if (shape := layout(kind)) is None or id(thing) in self.sealed:
                 continue
             if thing is problem:  # its attributes are in self.values
                 shape = shape._replace(has_dict=False, slots=())

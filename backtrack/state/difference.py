@@ -114,12 +114,16 @@ class _Comparison:
                 yield spot, was, now, "scratch" if excused else kind
 
     def whole(self, place: _Place, before: Any, after: Any) -> Iterator[_Finding]:
-        if before is not after and (was := frozen(before)) != (now := frozen(after)):
+        sealed = self.old.sealed
+        if before is not after and (was := frozen(before, sealed)) != (now := frozen(after, sealed)):
             if alike(was, now, self.noise):
                 yield place, before, after, "rounding"
             else:
                 tuples = type(before) is type(after) is tuple
                 yield place, before, after, "shuffled" if tuples and is_shuffle(was, now) else "changed"
+
+    def moved(self, old: list[Any], new: list[Any]) -> bool:
+        return is_shuffle(old, new) and frozen(old, self.old.sealed) != frozen(new, self.old.sealed)
 
     def parts(
         self, place: _Place, old: Image, new: Image, waiting: deque[_Pair], excused: bool
@@ -146,16 +150,12 @@ class _Comparison:
                 yield place, old.thing, new.thing, "reordered" if kept else "changed"
         elif len(old.items) != len(new.items):
             yield place, old.thing, new.thing, "changed"
-        elif not equal and old.shape.form in ("list", "fixed") and _moved(old.items, new.items):
+        elif not equal and old.shape.form in ("list", "fixed") and self.moved(old.items, new.items):
             yield place, old.thing, new.thing, "shuffled"
         else:
             for index, (a, b) in enumerate(zip(old.items, new.items)):
                 if a is not b or id(a) in self.old.images:
                     waiting.append((_item(place, old, index), a, b, excused))
-
-
-def _moved(old: list[Any], new: list[Any]) -> bool:
-    return is_shuffle(old, new) and frozen(old) != frozen(new)
 
 
 def _item(place: _Place, image: Image, index: int) -> _Place:
