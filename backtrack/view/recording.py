@@ -129,9 +129,9 @@ class Recorder(Wrapper):
         if not problem.is_complete():
             node.note = "max_depth is reached"
             return False
-        notes = [label(problem.snapshot(), 120)] if self.has("snapshot") else []
-        if self.has("objective"):
-            notes.append(f"value {label(problem.objective())}")
+        notes = [f"value {label(problem.objective())}"] if self.has("objective") else []
+        if self.has("snapshot"):
+            notes.append(label(problem.snapshot(), 120))
         node.kind, node.note = Kind.SOLUTION, ", ".join(notes)
         return True
 

@@ -53,6 +53,7 @@ function showText(text, before = null) {
   const old = before?.split("\n");
   const lines = text.split("\n").map((line, i) => (old && old[i] !== line ? element("mark", line) : line));
   byId("text").replaceChildren(...(lines.length < 2000 ? lines.flatMap((line) => [line, "\n"]) : [text]));
+  byId("text").classList.toggle("listing", /^\w+ = /.test(text)); // a drawing in text must not wrap
   byId("text").hidden = false;
   byId("picture").hidden = true;
 }
@@ -90,6 +91,7 @@ function showPath() {
     chips.unshift(chip);
   }
   byId("path").replaceChildren(...chips);
+  byId("path").scrollTop = byId("path").scrollHeight;
 }
 
 function showProgress() {
