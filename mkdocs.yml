@@ -28,6 +28,7 @@ nav:
   - Overview: index.md
   - How to:
       - how-to/check.md
+      - how-to/trace.md
       - how-to/optimize.md
       - how-to/memoize.md
       - how-to/strategies.md
