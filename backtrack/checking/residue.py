@@ -103,7 +103,7 @@ class Trial:
             tidied.shuffled.update(name for name in wipe if origins[name].difference.kind == "shuffled")
             return self.judge_order(plain.effect, tidied)
         effect = tidied.effect or plain.effect
-        suspects = sorted(inquest.altered, key=lambda name: origins[name].rank())
+        suspects = sorted((n for n in origins if n in inquest.altered), key=lambda n: origins[n].rank())
         for name in suspects[::-1]:
             if len(suspects) > 1 and (still := self.replay({*wipe, name}, tidy=True).effect):
                 effect = still

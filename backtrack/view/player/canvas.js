@@ -144,7 +144,8 @@ class TreeCanvas {
       const y = this.y(node);
       if (y > -20 && y < this.height + 20 && node !== current && this.row >= 19) this.drawPill(node, "path");
     }
-    this.drawPill(current, "current");
+    if (this.row >= 19) this.drawPill(current, "current");
+    else this.drawRing(current);
     if (this.hover >= 0 && this.hover !== current) this.drawPill(this.hover, "hover");
     this.drawGutter(now.seen);
   }
@@ -195,6 +196,16 @@ class TreeCanvas {
       }
     }
     pen.globalAlpha = 1;
+  }
+
+  // Where rows are tight, a label would hide the node's surroundings.
+  drawRing(node) {
+    const { pen, color } = this;
+    pen.beginPath();
+    pen.arc(this.x(node), this.y(node), 7, 0, 2 * Math.PI);
+    Object.assign(pen, { fillStyle: color.paper }).fill();
+    Object.assign(pen, { strokeStyle: color.accent, lineWidth: 2.6 }).stroke();
+    this.drawMark(node, this.x(node), this.y(node), 3.5);
   }
 
   drawStub(node) {
@@ -264,7 +275,7 @@ class TreeCanvas {
     const { pen, color, tree } = this;
     const room = this.room[node] * this.column;
     const { text, width } = this.textOf(node, role === "plain" ? Math.min(140, room - 6) : role === "path" ? 140 : 260);
-    const tall = role === "plain" || role === "path" ? clamp(Math.min(this.row - 6, room - 1), role === "plain" ? 13 : 16, 22) : 22;
+    const tall = role === "plain" || role === "path" ? clamp(Math.min(this.row - 6, this.column - 1), role === "plain" ? 13 : 16, 22) : 22;
     const wide = Math.max(tall, Math.min(width + (text.length > 1 ? 12 : 6), role === "plain" ? room - 1 : Infinity));
     const [x, y] = [this.x(node), this.y(node)];
     const [fill, stroke, ink] = {
