@@ -67,6 +67,7 @@ class ConstrainedQueens:
     """
 
     checkpoint_version = 1
+    scratch = ("counted", "agreed", "safe", "columns", "sums", "differences")
 
     def __init__(self, n: int) -> None:
         from random import Random
@@ -74,34 +75,34 @@ class ConstrainedQueens:
         self.n = n = whole("n", n, 0, MAX_QUEENS)
         self.order = Random(n).sample(range(n), n)  # regular orders build patterns that cannot be finished
         self.column_of = [-1] * n
-        self.placed = 0
+        self.path: list[int] = []
+
+        # The counts cost O(n) a queen, so they catch up with the path only when moves are asked for.
+        self.counted: list[int] = []
+        self.agreed = 0  # how many queens `counted` and `path` begin with alike
         self.safe = [n] * (2 * n)  # each line's safe squares, plus n + 1 once it has its queen
         self.columns = [True] * n  # these three are true while they hold no queen
         self.sums = [True] * (2 * n)
         self.differences = [True] * (2 * n)
 
     def candidates(self) -> list[int]:
+        self.catch_up()
         n, line = self.n, self.safe.index(min(self.safe))
         if line < n:
             return [line * n + column for column in self.order if self.is_safe(line, column)]
         return [r * n + line - n for r in self.order if self.column_of[r] < 0 and self.is_safe(r, line - n)]
 
     def apply(self, square: int) -> None:
-        row, column = divmod(square, self.n)
-        self.column_of[row] = column
-        self.attack(row, column, -1)
-        self.mark(row, column, False)
-        self.placed += 1
+        self.column_of[square // self.n] = square % self.n
+        self.path.append(square)
 
     def undo(self, square: int) -> None:
-        row, column = divmod(square, self.n)
-        self.placed -= 1
-        self.mark(row, column, True)
-        self.attack(row, column, 1)
-        self.column_of[row] = -1
+        self.column_of[square // self.n] = -1
+        self.path.pop()
+        self.agreed = min(self.agreed, len(self.path))
 
     def is_complete(self) -> bool:
-        return self.placed == self.n
+        return len(self.path) == self.n
 
     def snapshot(self) -> tuple[int, ...]:
         return tuple(self.column_of)
@@ -112,6 +113,18 @@ class ConstrainedQueens:
     def draw(self, solution: tuple[int, ...]) -> str:
         return Queens(self.n).draw(solution)
 
+    def catch_up(self) -> None:
+        while len(self.counted) > self.agreed:
+            row, column = divmod(self.counted.pop(), self.n)
+            self.mark(row, column, True)
+            self.attack(row, column, 1)
+        for square in self.path[self.agreed :]:
+            row, column = divmod(square, self.n)
+            self.attack(row, column, -1)
+            self.mark(row, column, False)
+            self.counted.append(square)
+        self.agreed = len(self.path)
+
     def is_safe(self, row: int, column: int) -> bool:
         return self.columns[column] and self.sums[row + column] and self.differences[row - column + self.n]
 
@@ -121,13 +134,13 @@ class ConstrainedQueens:
     def attack(self, row: int, column: int, change: int) -> None:
         """Count the squares that this queen alone attacks out of their lines (-1), or back in (1)."""
         n, safe = self.n, self.safe
-        safe[row] -= change * (n + 1)
-        safe[n + column] -= change * (n + 1)
         for other in range(n):
             if self.is_safe(row, other):
                 safe[n + other] += change
-            if self.column_of[other] < 0:
+            if safe[other] <= n and other != row:
                 for hit in (column, column + other - row, column - other + row):
                     if 0 <= hit < n and self.is_safe(other, hit):
                         safe[other] += change
                         safe[n + hit] += change
+        safe[row] -= change * (n + 1)
+        safe[n + column] -= change * (n + 1)
