@@ -22,15 +22,13 @@ def table_for(options: list[dict[int, int]], primary: int, items: int) -> "BitTa
 
 
 class BitTable:
-    """The state is a row of words: one bit for each live option, then one for each uncovered item.
+    """Sets of options and of items are bits in words. Choosing an option masks both onto a stack.
 
-    Choosing an option masks the row into the next one of a stack.
+    Only the words that still have a live option are kept, each with its place in the whole set.
     """
 
     def __init__(self, options: list[dict[int, int]], primary: int, items: int) -> None:
-        self.option_words = _words(len(options))
-        self.width = self.option_words + _words(primary)
-        first_item = self.option_words * WORD
+        self.words, self.item_words = words, item_words = _words(len(options)), _words(primary)
         holders = [0] * items
         alike: dict[tuple[int, int], int] = {}
         for number, option in enumerate(options):
@@ -38,56 +36,67 @@ class BitTable:
                 holders[item] |= 1 << number
                 if color:
                     alike[item, color] = alike.get((item, color), 0) | 1 << number
-        self.holders = [word for item in range(primary) for word in _split(holders[item], self.option_words)]
+        self.holders = [word for item in range(primary) for word in _split(holders[item], words)]
 
-        self.keeps: list[int] = []  # for each option, the bits that outlive its choice
+        self.friends: list[int] = []  # for each option, those that do not clash with it
+        self.covers: list[int] = []  # and its primary items
         for option in options:
-            gone = 0
+            rivals = 0
             for item, color in option.items():
-                gone |= holders[item] & ~alike[item, color] if color else holders[item]
-                if item < primary:
-                    gone |= 1 << first_item + item
-            self.keeps += _split(~gone, self.width)
-        self.covers = [sum(item < primary for item in option) for option in options]
+                rivals |= holders[item] & ~alike[item, color] if color else holders[item]
+            self.friends += _split(~rivals, words)
+            self.covers += _split(sum(1 << item for item in option if item < primary), item_words)
 
-        everything = (1 << len(options)) - 1 | (1 << primary) - 1 << first_item
-        self.stack = _split(everything, self.width) + [0] * (self.width * min(primary, len(options)))
-        self.top = 0
+        self.open = _split((1 << primary) - 1, item_words)
         self.uncovered = primary
+        room = [0] * (words * min(primary, len(options)) + 1)
+        self.live = _split((1 << len(options)) - 1, words) + room
+        self.place = [*range(words), *room]
+        self.ends = [0, words]  # where each level of the stack ends
 
     def fewest_options(self) -> list[int]:
-        stack, holders, top, words = self.stack, self.holders, self.top, self.option_words
-        best, fewest = 0, words * WORD + 1
-        for index in range(self.width - words):
-            items = stack[top + words + index]
+        live, place, holders = self.live, self.place, self.holders
+        start, end = self.ends[-2], self.ends[-1]
+        best, fewest = 0, self.words * WORD + 1
+        for index, items in enumerate(self.open):
             while items and fewest > 1:
-                row = (index * WORD + (items & -items).bit_length() - 1) * words
+                row = (index * WORD + (items & -items).bit_length() - 1) * self.words
                 items &= items - 1
-                live = 0
-                for word in range(words):
-                    live += (stack[top + word] & holders[row + word]).bit_count()
-                if live < fewest:
-                    best, fewest = row, live
-        options = []
-        for word in range(words if fewest else 0):
-            bits = stack[top + word] & holders[best + word]
-            while bits:
-                options.append(word * WORD + (bits & -bits).bit_length() - 1)
-                bits &= bits - 1
+                size = 0
+                for word in range(start, end):
+                    size += (live[word] & holders[row + place[word]]).bit_count()
+                if size < fewest:
+                    best, fewest = row, size
+        options: list[int] = []
+        if fewest:
+            for word in range(start, end):
+                bits = live[word] & holders[best + place[word]]
+                while bits:
+                    options.append(place[word] * WORD + (bits & -bits).bit_length() - 1)
+                    bits &= bits - 1
         return options
 
     def choose(self, option: int) -> None:
-        stack, top, width = self.stack, self.top, self.width
-        for word in range(width):
-            stack[top + width + word] = stack[top + word] & self.keeps[option * width + word]
-        self.top += width
-        self.uncovered -= self.covers[option]
+        live, place, end = self.live, self.place, self.ends[-1]
+        for word in range(self.ends[-2], end):
+            bits = live[word] & self.friends[option * self.words + place[word]]
+            live[end], place[end] = bits, place[word]
+            end += bits != 0
+        live[end] = place[end] = 0
+        self.ends.append(end)
+        self.flip(option, -1)
 
     def unchoose(self, option: int) -> None:
-        for word in range(self.top, self.top + self.width):
-            self.stack[word] = 0
-        self.top -= self.width
-        self.uncovered += self.covers[option]
+        end = self.ends.pop()
+        for word in range(self.ends[-1], end):
+            self.live[word] = self.place[word] = 0
+        self.flip(option, 1)
+
+    def flip(self, option: int, change: int) -> None:
+        for index in range(self.item_words):
+            items = self.covers[option * self.item_words + index]
+            self.open[index] ^= items
+            self.uncovered += change * items.bit_count()
 
 
 class LinkTable:
