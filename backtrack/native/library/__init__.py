@@ -13,6 +13,32 @@ A failure with an error class must come exactly where Python raises, since `exce
 Python's behaviour is too odd to copy, `give_up` leaves the node to Python, which is always right.
 """
 
-from . import builtins, engine, lists, numbers, objects, ranges, sorting, tuples
+from . import (
+    binary,
+    builtins,
+    complexes,
+    engine,
+    formatting,
+    lists,
+    numbers,
+    objects,
+    ranges,
+    sorting,
+    strings,
+    tuples,
+)
 
-__all__ = ["builtins", "engine", "lists", "numbers", "objects", "ranges", "sorting", "tuples"]
+__all__ = [
+    "binary",
+    "builtins",
+    "complexes",
+    "engine",
+    "formatting",
+    "lists",
+    "numbers",
+    "objects",
+    "ranges",
+    "sorting",
+    "strings",
+    "tuples",
+]

@@ -22,7 +22,7 @@ BINARY = {
 _UNARY = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}
 _COMPARE = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
-_TYPE_TESTS = ("isinstance", "hasattr", "is_short", "is_iterator")
+_TYPE_TESTS = ("isinstance", "type", "hasattr", "is_short", "is_iterator")
 
 _KINDS: dict[type, Callable[[Builder, Any], Value]] = {}
 
@@ -83,7 +83,9 @@ def _decide(b: Builder, node: ast.expr, yes: Label, no: Label) -> None:
 def _tested_variable(b: Builder, node: ast.expr) -> Any:
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
         node = node.left
-    elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in _TYPE_TESTS and node.args:
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Call):  # type(x).name is ...
+            node = node.value
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _TYPE_TESTS and node.args:
         node = node.args[0]
     definition = b.frame.definition
     if isinstance(node, ast.Name) and node.id in definition.locals and node.id not in definition.cells:
