@@ -51,7 +51,7 @@ def agree(function, *rows, in_python=False):
     rows = rows or [()]
     expected, expected_error, _ = outcome(function, rows, "python")
     found, error, stats = outcome(function, rows, "native")
-    assert error == expected_error
+    assert error == expected_error, (error, expected_error)
     for row, ours, theirs in zip(rows, found.results, expected.results):
         assert repr(ours) == repr(theirs), f"for the arguments {row!r}"
     assert len(found.results) == len(expected.results)

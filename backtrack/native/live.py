@@ -6,6 +6,7 @@ Only the attributes that the search reaches are looked at, so the others may hol
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType, UnionType
 from typing import Any, NamedTuple
 
@@ -111,7 +112,9 @@ def is_static(value: Any) -> bool:
     """Whether a value found in data is compiled in, rather than passed around."""
     if isinstance(value, BuiltinFunctionType):
         return value.__self__ is None or isinstance(value.__self__, ModuleType | type)
-    if value is None or value is ABSENT or value is NotImplemented or isinstance(value, type | ModuleType):
+    if value is None or value is ABSENT or value is NotImplemented:
+        return True
+    if isinstance(value, type | ModuleType | attrgetter):
         return True
     return callable(value) and (lookup(FUNCTIONS, value) is not None or value in (take_path, take_snapshot))
 
@@ -130,7 +133,7 @@ def model_for(value: Any) -> Any:
     return model.variant(value) if hasattr(model, "variant") else model
 
 
-def class_of(value: Any) -> Hashable:
+def class_of(value: Any) -> Any:
     """What `Type.cls` is for a live value that is not static."""
     if type(value) is FunctionType:
         return Lambda(value.__code__, id(value.__globals__))
@@ -219,7 +222,7 @@ class Census:
         return Struct(cls, [self._type(column, nesting + 1) or NONE for column in columns], names)
 
     def _buffers(self, group: Sequence[Buffer]) -> Ref:
-        cls = type(group[0])
+        cls: Any = type(group[0])
         if cls.storage:
             return self.inference.shared(cls)
         ref = Ref(cls)

@@ -10,6 +10,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import count
 from types import CodeType
 from typing import Any
@@ -38,7 +39,8 @@ class Definition:
         self.positional = [arg.arg for arg in arguments.posonlyargs + arguments.args]
         self.keyword_only = [arg.arg for arg in arguments.kwonlyargs]
         self.vararg = arguments.vararg.arg if arguments.vararg else None
-        self.parameters = self.positional + ([self.vararg] if self.vararg else []) + self.keyword_only
+        self.kwarg = arguments.kwarg.arg if arguments.kwarg else None
+        self.parameters = [*self.positional, *self.keyword_only, *filter(None, [self.vararg, self.kwarg])]
 
         nodes = list(walk(body))
         self.size = len(nodes)
@@ -51,14 +53,23 @@ class Definition:
         used |= {name for node in self.nested for name in node.definition.outer_names}
         if "super" in used:
             used.add("__class__")
-        self.outer_names = used - self.locals - self.globals
-        self.outer_writes = self.nonlocals.union(*(node.definition.outer_writes for node in self.nested))
-        self.outer_writes -= self.locals
+        self.outer_names: set[str] = used - self.locals - self.globals
+        writes = self.nonlocals.union(*(node.definition.outer_writes for node in self.nested))
+        self.outer_writes: set[str] = writes - self.locals
         self.free: list[str] = []  # the outer names that belong to an enclosing function
         self.cells: set[str] = set()  # the locals and free names that live in a cell
 
     def __repr__(self) -> str:
         return self.name
+
+    @cached_property
+    def only_forwards(self) -> bool:
+        """Whether the ** parameter is only passed on with **, so that it need not be a dict."""
+        nodes = list(walk(self.body))
+        passed = [node.value for node in nodes if isinstance(node, ast.keyword) and node.arg is None]
+        uses = (node for node in nodes if isinstance(node, ast.Name) and node.id == self.kwarg)
+        captured = any(self.kwarg in node.definition.outer_names for node in self.nested)
+        return not captured and all(use in passed for use in uses)
 
 
 class Nested(ast.expr):
@@ -69,6 +80,14 @@ class Nested(ast.expr):
     defaults: list[ast.expr]
     default_names: list[str]
     immediate = False  # it is used up before anything else happens
+
+
+class Imported(ast.expr):
+    """The module that an import statement loads, or with `top` the package that it binds."""
+
+    _fields = ()
+    module: str
+    top: bool
 
 
 def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
@@ -185,6 +204,24 @@ class _Simplifier:
     def AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
         return self.plain(ast.copy_location(plain, node))  # type: ignore[no-any-return]
+
+    def Import(self, node: ast.Import | ast.ImportFrom) -> ast.AST:
+        """As an assignment."""
+        names: list[ast.expr] = []
+        values: list[ast.expr] = []
+        for alias in node.names:
+            module = ast.copy_location(Imported(), node)
+            names.append(ast.copy_location(ast.Name(alias.asname or alias.name.split(".")[0], ast.Store()), node))
+            if isinstance(node, ast.Import):
+                module.module, module.top = alias.name, not alias.asname
+                values.append(module)
+            else:
+                module.module, module.top = "." * node.level + (node.module or ""), False
+                values.append(ast.copy_location(ast.Attribute(module, alias.name, ast.Load()), node))
+        row = ast.copy_location(ast.Tuple(values, ast.Load()), node)
+        return ast.copy_location(ast.Assign([ast.Tuple(names, ast.Store())], row), node)
+
+    ImportFrom = Import
 
     def Call(self, node: ast.Call) -> ast.AST:
         twin: ast.Call = self.plain(node)

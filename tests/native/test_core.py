@@ -294,7 +294,6 @@ def test_aliases_stay_aliases():
     "function, words",
     [
         (lambda: print(1), "print() is not supported"),
-        (lambda: [next(g) + next(g) for g in [1] and map(iter, [[1, 2]])], "more than once"),
         (lambda: (1).to_bytes(1), "int.to_bytes is not supported"),
     ],
 )

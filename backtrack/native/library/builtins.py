@@ -4,12 +4,17 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from .objects import Slice, has_positions
-from .primitives import choose, counting, index, is_iterator, is_short, refuse, require, unrolled
+from .iterators import Started
+from .objects import POSITIONAL, Slice, has_positions
+from .primitives import choose, counting, index, is_iterator, is_short, poll, require, started, unrolled
 from .registry import implements
 
 COMPENSATED = sys.version_info >= (3, 12)
 """Whether sum() keeps the rounding errors of floats and adds them at the end."""
+
+
+class Exhausted:
+    """What the library asks `next` for at the end."""
 
 
 class NotGiven:
@@ -74,6 +79,7 @@ def _extreme(args: Any, key: Any, default: Any, greatest: bool) -> Any:
         return best
     found: Any = None
     for item in args[0] if len(args) == 1 else args:
+        item = started(item)
         value = item if key is None else key(item)
         if found is None or (value > found[0] if greatest else value < found[0]):
             found = (value,) if key is None else (value, item)
@@ -92,6 +98,8 @@ def next_(iterator: Any, default: Any = NotGiven) -> Any:
         return default
     if default is NotGiven:
         return iterator.__next__()
+    if isinstance(iterator, Started):
+        return iterator._item if iterator._advance() else default
     try:
         return iterator.__next__()
     except StopIteration:
@@ -139,7 +147,8 @@ def zip_(*iterables: Any, strict: Any = False) -> Iterator[Any]:
     for k in unrolled(len(iterables)):
         if not has_positions(iterables[k]):
             if not has_positions(iterables[driver]) and k != driver:
-                refuse("zip() of more than one generator, set or dict is not supported; make the others lists")
+                yield from _in_step(iterables, strict)
+                return
             driver = k
     at = 0
     for k in unrolled(driver):
@@ -163,12 +172,44 @@ def zip_(*iterables: Any, strict: Any = False) -> Iterator[Any]:
         require(not strict or k == driver or len(iterables[k]) == at)
 
 
-def _transposed(rows: Any, strict: Any) -> Iterator[Any]:
+def _in_step(iterables: Any, strict: Any) -> Iterator[Any]:
+    """Loops over the first iterable and advances the others."""
+    others: Any = ()
+    for k in unrolled(len(iterables) - 1):
+        others += (started(iter(iterables[k + 1])),)
+    for item in iterables[0]:
+        row: Any = (item,)
+        for k in unrolled(len(others)):
+            item = next(others[k], Exhausted)
+            if item is Exhausted:
+                require(not strict)
+                return
+            row += (item,)
+        yield row
+    for k in unrolled(len(others)):
+        require(not strict or next(others[k], Exhausted) is Exhausted)
+
+
+def _transposed(iterables: Any, strict: Any) -> Iterator[Any]:
+    rows = [row if has_positions(row) else iter(row) for row in iterables]
     at = 0
-    while rows and all(at < len(row) for row in rows):
-        yield tuple([row[at] for row in rows if has_positions(row) or require(False)])  # type: ignore[func-returns-value]
+    while rows:
+        poll()
+        column = []
+        for row in rows:
+            item = _item_at(row, at)
+            if item is Exhausted:
+                require(not strict or all(has_positions(row) and len(row) == at for row in rows))
+                return
+            column.append(item)
+        yield tuple(column)
         at += 1
-    require(not strict or all(len(row) == at for row in rows))
+
+
+def _item_at(row: Any, at: int) -> Any:
+    if isinstance(row, POSITIONAL):
+        return row[at] if at < len(row) else Exhausted
+    return next(row, Exhausted)
 
 
 @implements(map)
@@ -184,6 +225,7 @@ def map_(function: Any, iterable: Any, *more: Any) -> Iterator[Any]:
 @implements(filter)
 def filter_(function: Any, iterable: Any) -> Iterator[Any]:
     for item in iterable:
+        item = started(item)
         if item if function is None else function(item):
             yield item
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .primitives import bits, convert, foreign, give_up, index, low_word, require
+from .primitives import bits, convert, foreign, give_up, index, low_word, require, unforeseen
 from .registry import implements, models
 
 
@@ -92,7 +92,8 @@ def power(base: Any, exponent: Any) -> Any:
         return _float_power(float(base), float(exponent))
     if exponent == 2:
         return base * base
-    require(exponent >= 0)  # the result would be a float, and every power would have to allow for that
+    if unforeseen(exponent < 0):  # or every power would have to allow for a float
+        return _float_power(float(base), float(exponent))
     if base == 2:
         return 1 << exponent
     result, base = 1, +base

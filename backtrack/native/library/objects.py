@@ -1,6 +1,7 @@
 """Cells, slices, and the protocols that Python applies to any object."""
 
 from collections.abc import Iterator
+from functools import cache
 from types import CellType
 from typing import Any
 
@@ -70,9 +71,12 @@ def _clamped(bound: Any, default: int, low: int, high: int, size: int) -> int:
     return index(choose(at < low, low, choose(at > high, high, at)))
 
 
+POSITIONAL = (list, tuple, str, range, bytes, bytearray)
+"""Looping over these is the same as indexing them until their length."""
+
+
 def has_positions(value: Any) -> bool:
-    """Whether looping over the value is the same as indexing it until its length."""
-    return isinstance(value, (list, tuple, str, range, bytes, bytearray))
+    return isinstance(value, POSITIONAL)
 
 
 def indexable(items: Any) -> Any:
@@ -148,3 +152,22 @@ def member_with_value(members: Any, value: Any) -> Any:
 def copy_elements(target: Any, at: int, source: Any, start: int, count: int) -> None:
     for i in counting(0, count):
         target[at + i] = source[start + i]
+
+
+class KeywordRow(tuple[Any, ...]):
+    """What a ** parameter holds: a named tuple, with one subclass for each row of names."""
+
+    _fields: tuple[str, ...]
+
+
+@cache
+def keyword_class(names: tuple[str, ...]) -> type[KeywordRow]:
+    return type("dict", (KeywordRow,), {"_fields": names, "__slots__": ()})
+
+
+def keyword_row(keywords: dict[str, Any]) -> KeywordRow:
+    return keyword_class(tuple(keywords))(keywords.values())
+
+
+def keyword_dict(row: Any) -> dict[str, Any]:
+    return {name: value for name, value in zip(type(row)._fields, row)}

@@ -24,6 +24,11 @@ def move(target: Any, at: int, source: Any, start: int, count: int) -> None:
     _primitive()
 
 
+def regrown(items: Any, size: int, capacity: int) -> Any:
+    """A larger buffer with the same first `size` elements."""
+    _primitive()
+
+
 def forget(items: Any, index: int) -> None:
     """Let go of what an element points to."""
     _primitive()
@@ -158,6 +163,61 @@ def is_iterator(value: Any) -> bool:
     _primitive()
 
 
+def unite(a: Any, b: Any) -> None:
+    """Treat two heap objects as if they could meet in one variable."""
+    _primitive()
+
+
 def like(target: Any, source: Any) -> None:
     """Let one buffer hold whatever the other can."""
+    _primitive()
+
+
+def started(value: Any) -> Any:
+    """The value, with any generator in it made safe to use more than once."""
+    _primitive()
+
+
+def suspend() -> None:
+    """Return True from this method of `Started`. Its next call goes on from here."""
+    _primitive()
+
+
+def unforeseen(condition: Any) -> bool:
+    """The constant False, until the condition has once held here; then the program is compiled again."""
+    _primitive()
+
+
+def plain(member: Any) -> Any:
+    """The int or str that an instance of a subclass, such as an IntEnum's member, is."""
+    _primitive()
+
+
+def admit(items: Any, value: Any) -> None:
+    """Let a buffer hold values of this one's type."""
+    _primitive()
+
+
+def holds_nothing(items: Any) -> bool:
+    """Whether nothing is ever put in this buffer."""
+    _primitive()
+
+
+def holds_words(items: Any) -> bool:
+    """Whether nothing but 64-bit ints is ever put in this buffer."""
+    _primitive()
+
+
+def is_assigned(holder: Any, field: str) -> bool:
+    """Whether any code, before or after this, may set the field of this model."""
+    _primitive()
+
+
+def is_plain(value: Any) -> bool:
+    """Whether there is no user's object in this value, and so no method of theirs in comparing it."""
+    _primitive()
+
+
+def matching(items: Any, at: int, low: int, high: int) -> int:
+    """A bit for each of the 16 bytes from `at` on that is between `low` and `high`, both included."""
     _primitive()

@@ -12,12 +12,12 @@ loop that consumes it.
 
 from typing import Any
 
-from ..inference import Inference
-from ..ir import Function
-from ..live import Census, Root
+from ..ir import Function, reachable
+from ..library.registry import is_model
+from ..live import Root
 from ..refusal import Refusal
-from . import attributes, calls
-from .builder import Builder, Dead, Session
+from . import attributes, calls, resuming
+from .builder import Builder, Dead, Restart, Session
 from .numbers import SHIFTS
 from .values import constant
 
@@ -26,8 +26,7 @@ MAX_ROUNDS = 60
 
 def lower(entry: Any, root: Root, widths: dict[Any, int]) -> tuple[Function, Session]:
     """The IR of `entry(root.problem, root.cursor)` and of all that it calls. Without a cursor: of `entry()`."""
-    inference = Inference()
-    session = Session(inference, Census(inference, root), widths)
+    session = Session(root, widths)
     for _ in range(MAX_ROUNDS):
         session.begin_round()
         function = Function("entry")
@@ -38,12 +37,30 @@ def lower(entry: Any, root: Root, widths: dict[Any, int]) -> tuple[Function, Ses
             b.leave([0])
         except Dead:
             pass
+        except Restart:
+            session.begin_afresh()
+            continue
         except RecursionError:
             raise Refusal("the code is nested too deeply") from None
         if session.census.widest > widths.get(SHIFTS, 64):  # a program with wide masks will make more
             widths[SHIFTS] = session.census.widest
-        elif not inference.changed:
+        elif not session.inference.changed and resuming.are_distinct(reachable(function)):
             if session.refusal:
                 raise session.refusal
+            _check_state(session)
+            for part in reachable(function):
+                resuming.cut(session, part)
             return function, session
     raise session.refusal or Refusal("the types do not settle")
+
+
+def _check_state(session: Session) -> None:
+    """Refuse if something that exists only in machine code can be in the state between two nodes."""
+    refs = [session.inference.shared(Root)]
+    seen = set(refs)
+    for ref in refs:
+        if reason := getattr(ref.cls, "_stays", None) if is_model(ref.cls) else None:
+            raise Refusal(reason, next((at for made, at in session.sites.items() if made.find() is ref), None))
+        held = {part for slot in ref.fields.values() if slot.type for part in slot.type.refs()} - seen
+        refs += held
+        seen |= held

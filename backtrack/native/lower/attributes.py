@@ -9,12 +9,13 @@ from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from ..ir import Access, Atom
+from ..library.iterators import Started
 from ..library.registry import MODELS, is_model
 from ..library.tuples import ShortTuple
 from ..live import IDENTITY, Lambda, Method, Place, Root, class_attribute
 from ..refusal import Refusal
 from ..types import ABSENT, FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, describe, members
-from . import calls, generated
+from . import calls, generated, resuming
 from .builder import Builder
 from .coercion import write
 from .values import (
@@ -22,13 +23,16 @@ from .values import (
     Generator,
     Value,
     constant,
-    holds_generator,
     is_exactly,
     is_short_tuple,
     items_of,
     known,
     struct,
 )
+
+
+_IMMUTABLE = 1 << 8
+"""The flag of a built-in type."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,8 @@ def load(b: Builder, holder: Value, field: str, *index: Atom) -> Value:
 
 def store(b: Builder, holder: Value, field: str, value: Value, *index: Atom) -> None:
     assert isinstance(holder.type, Ref)
-    if holds_generator(value.type):
-        raise Refusal("a generator or iterator is kept in a container or attribute; make it a list")
+    if holder.type.cls is not Started:
+        value = resuming.start(b, value)
     _slot(b, holder.type, field, index)
     write(b, holder, field, value, *index)
 
@@ -115,7 +119,12 @@ def literal(b: Builder, value: Any) -> Value:
     if not isinstance(value, str | bytes | complex | frozenset | tuple):
         return constant(value)
     key = ("literal", id(value) if isinstance(value, frozenset) else repr(value))
-    return outside(b, place(b, key, lambda: Place(lambda: value, literal=True)))._replace(literal=value)
+    loaded = outside(b, place(b, key, lambda: Place(lambda: value, literal=True)))
+    if isinstance(kind := loaded.type, Struct) and is_model(kind.cls):  # its numbers are known already
+        fields = zip(map(kind.cls.pack(value).get, kind.names), items_of(loaded))
+        parts = [constant(field) if isinstance(item.type, Scalar) else item for field, item in fields]
+        loaded = struct(kind.cls, parts, kind.names)
+    return loaded._replace(literal=value)
 
 
 def inherited(b: Builder, cls: type, name: str, after: type | None = None) -> Value:
@@ -150,7 +159,7 @@ def python_class(kind: Type) -> type:
     if isinstance(found, str):
         module, _, name = found.rpartition(".")
         found = getattr(sys.modules[module], name)
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def _model(kind: Type) -> Any:
@@ -214,6 +223,8 @@ def _look_up(b: Builder, value: Value, name: str) -> Value:
         return constant(python_class(kind))
     if isinstance(kind, Static):
         return _of_static(b, kind.value, name)
+    if isinstance(kind.cls, Generator):
+        return _look_up(b, resuming.start(b, value), name)
     if isinstance(kind.cls, Super):
         (instance,) = items_of(value)
         return _bind(b, inherited(b, instance.type.cls, name, kind.cls.after), instance, name)
@@ -333,7 +344,7 @@ def _of_static(b: Builder, owner: Any, name: str) -> Value:
         return Value(UNBOUND)
     if name == "__name__":
         return literal(b, owner.__name__)
-    if is_model(owner) or not owner.__flags__ & 1 << 9 or owner in MODELS:  # or a built-in type
+    if is_model(owner) or owner.__flags__ & _IMMUTABLE or owner in MODELS:
         found = getattr(MODELS.get(owner, owner), name, ABSENT)
         return literal(b, found if isinstance(found, FunctionType) else getattr(owner, name, ABSENT))
     if issubclass(owner, enum.Enum) and name in owner.__members__:

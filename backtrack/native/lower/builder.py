@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from ..inference import Inference
 from ..ir import ABORTED, FIRST_EXCEPTION, FIRST_OVERFLOW, UNUSUAL, Atom, Block, Function, Op
-from ..live import Census
+from ..live import Census, Root
 from ..refusal import Refusal, Site
 from ..scopes import Definition
 from ..types import INT, Ref, Slot, Type, Union, tag_of
@@ -18,6 +18,10 @@ from .values import MISSING, NOTHING, Value, alternatives
 
 class Dead(Exception):
     """Control does not get past this point."""
+
+
+class Restart(Exception):
+    """A decision has changed, and the types found under the old one would mislead."""
 
 
 class Context:
@@ -35,13 +39,20 @@ class Context:
 class Session:
     """What all functions of one program share while it is lowered."""
 
-    def __init__(self, inference: Inference, census: Census, widths: dict[Any, int]) -> None:
-        self.inference = inference
-        self.census = census
+    def __init__(self, root: Root, widths: dict[Any, int]) -> None:
+        self.root = root
         self.widths = widths  # by site, for operations that have overflowed before
+        self.reused: set[tuple[Definition, str]] = set()  # variables whose generators must be started
+        self.begin_afresh()
+
+    def begin_afresh(self) -> None:
+        self.root.places.clear()
+        self.inference = Inference()
+        self.census = Census(self.inference, self.root)
         self.context = Context()
         self.exceptions: list[type] = []
         self.place_names: dict[Hashable, str] = {}
+        self.sites: dict[Ref, Site | None] = {}  # where objects were made that Python cannot take back
         self.begin_round()
 
     def begin_round(self) -> None:
@@ -87,6 +98,14 @@ class Frame:
             frame = frame.caller
 
 
+class Handler(Label):
+    """Where the exceptions of a `try` in this frame go, with their code as the value."""
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__()
+        self.frame = frame
+
+
 Key = tuple[Frame, str]
 
 _FOLDS: dict[str, Callable[[Any, Any], Any]] = {
@@ -110,9 +129,10 @@ class Builder:
         self.block = function.entry
         self.variables: dict[Any, Value | Later] = {}
         self.frame = Frame(_NO_DEFINITION, NOTHING, session.context, None)
-        self.handler: Label | None = None
+        self.handler: Handler | None = None
         self.carried: frozenset[Key] = frozenset()  # assigned by the loops that consume this generator
         self.loops: list[Loop] = []
+        self.outer: frozenset[Definition] = frozenset()  # the functions on the way to this one
 
     # Operations
 
@@ -151,16 +171,28 @@ class Builder:
         elif catchable and self.handler:
             self.branch(condition, lambda: NOTHING, lambda: self.fail_with(code, True))
         else:
-            self.op("check", "", condition, code)
+            self.op("check", "", condition, self.catchable_code(code) if catchable else code)
 
     def fail(self, error: type | None = None) -> NoReturn:
         """Raise this exception; with none, leave the node to Python."""
         self.fail_with(self.session.code_of(error), error is not None)
 
     def fail_with(self, code: Atom, catchable: bool) -> NoReturn:
+        code = self.catchable_code(code) if catchable else code
         if catchable and self.handler:
             self.goto(self.handler, Value(INT, (code,)))
         self.leave([code])
+
+    def catchable_code(self, code: Atom) -> Atom:
+        """A StopIteration that leaves a generator turns into something else, which is left to Python."""
+        if StopIteration in self.session.exceptions:
+            for frame in self.frame.chain():
+                if self.handler and frame is self.handler.frame:
+                    break
+                if frame.consumer:
+                    stop = self.compare("eq", code, self.session.code_of(StopIteration))
+                    return self.select(stop, UNUSUAL, code)
+        return code
 
     def overflow_code(self, site: Hashable, bits: int) -> int:
         self.session.overflows.append((site, bits))

@@ -4,7 +4,8 @@ import ast
 import enum
 import sys
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
+from operator import attrgetter
 from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any, NamedTuple
 
@@ -16,8 +17,8 @@ from ..live import Lambda, Method, is_named_tuple
 from ..refusal import Refusal
 from ..scopes import Definition, walk
 from ..source import definition_of
-from ..types import ABSENT, Slot, Static, Type
-from . import attributes, generated, iteration, primitives, statements, variables
+from ..types import ABSENT, Ref, Slot, Static, Type
+from . import attributes, generated, iteration, primitives, resuming, statements, variables
 from .builder import Builder, Context, Dead, Frame
 from .coercion import coerce
 from .values import NOTHING, Closure, Generator, Value, constant, is_exactly, items_of, known, struct
@@ -71,6 +72,10 @@ def _call(b: Builder, callee: Value, args: list[Any], keywords: Keywords) -> Val
         if not definition.trusted:
             variables.watch_code(b, function)
         return invoke(b, definition, constant(function), args, keywords)
+    if isinstance(function, attrgetter) and len(args) == 1 and isinstance(args[0], Value):
+        paths: Any = function.__reduce__()[1]
+        found = [reduce(partial(attributes.get, b), path.split("."), args[0]) for path in paths]
+        return struct(tuple, found) if len(found) > 1 else found[0]
     if isinstance(function, generated.Synthetic):
         return invoke(b, function.definition, callee, args, keywords)
     if isinstance(function, type):
@@ -93,10 +98,7 @@ def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Val
     if is_model(cls):
         if cls._fields is not None:
             return struct(cls, args + [keywords[name] for name in cls._fields[len(args) :]], cls._fields)
-        ref = b.ref(cls)
-        made = Value(ref, (b.op("new", "ptr", detail=ref),))
-        _call(b, constant(cls.__init__), [made, *args], keywords)
-        return made
+        return instantiate(b, b.ref(cls), args, keywords)
     if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
         new = _named_tuple_signature(cls)
         return struct(cls, _bind(b, new.definition, constant(new), args, keywords), cls._fields)
@@ -110,6 +112,15 @@ def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Val
         b.dispatch(call(b, init, [made, *args], keywords), lambda r: r if is_exactly(r, None) else b.fail())
     elif args or keywords:
         b.fail()
+    return made
+
+
+def instantiate(b: Builder, ref: Ref, args: list[Any], keywords: Keywords) -> Value:
+    """An object of a library class, on the heap."""
+    if hasattr(ref.cls, "_stays"):
+        b.session.sites[ref] = b.site()
+    made = Value(ref, (b.op("new", "ptr", detail=ref),))
+    _call(b, constant(ref.cls.__init__), [made, *args], keywords)
     return made
 
 
@@ -131,9 +142,14 @@ def invoke(b: Builder, definition: Definition, function: Value, args: list[Any],
 
 def _bind(b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords) -> list[Value]:
     """One value for each parameter. Where they do not match, Python raises the TypeError."""
-    if definition.arguments.kwarg:
-        raise Refusal(f"{definition.name}() takes **{definition.arguments.kwarg.arg}, which is not supported")
     positional, given = definition.positional, {}
+    by_name = positional[len(definition.arguments.posonlyargs) :] + definition.keyword_only
+    if definition.kwarg:
+        extra = {name: value for name, value in keywords.items() if name not in by_name}
+        keywords = {name: value for name, value in keywords.items() if name in by_name}
+        row = struct(objects.keyword_class(tuple(extra)), extra.values(), tuple(extra))
+        as_row = definition.trusted or definition.only_forwards
+        given[definition.kwarg] = row if as_row else helper(b, objects.keyword_dict, row)
     if args and isinstance(args[-1], Spread):
         *args, spread = args
         open_names = [name for name in positional[len(args) :] if name not in keywords]
@@ -149,7 +165,7 @@ def _bind(b: Builder, definition: Definition, function: Value, args: list[Any], 
     elif definition.vararg:
         given[definition.vararg] = struct(tuple, args[len(positional) :])
     given |= dict(zip(positional, args))
-    named = set(positional[len(definition.arguments.posonlyargs) :] + definition.keyword_only) - set(given)
+    named = set(by_name) - set(given)
     matches = (definition.vararg or len(args) <= len(positional)) and named.issuperset(keywords)
     values = [
         given.get(name) or keywords.get(name) or variables.part(b, function, name)
@@ -199,7 +215,10 @@ def expand(
     frame = Frame(definition, function, caller.context.keep((caller.node, signature), Context), caller)
     frame.signature, frame.consumer = signature, consumer
     frame.raw = definition.trusted and getattr(known(function), "_raw", False)
-    b.variables.update({(frame, name): value for name, value in zip(definition.parameters, values)})
+    frame.raw |= definition.namespace is vars(engine)  # its counts cannot reach 2**63
+    for name, value in zip(definition.parameters, values):
+        reused = (definition, name) in b.session.reused
+        b.variables[frame, name] = resuming.start(b, value) if reused else value
     b.frame = frame
     try:
         variables.open_cells(b, frame)
@@ -272,9 +291,10 @@ def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None
     instance.function = function = Function(instance.definition.name)
     depth = Op("parameter", "i64", [])
     values = [Value(kind, tuple(Op("parameter", leaf, []) for leaf in kind.leaves)) for kind in kinds]
-    function.parameters = [depth, *(atom for value in values for atom in value.atoms)]  # type: ignore[misc]
+    function.parameters = [depth, *(atom for value in values for atom in value.atoms if isinstance(atom, Op))]
     b = Builder(session, function, depth, caller.frame if caller.site() and not caller.caller else caller.caller)
     b.frame.context = instance.context
+    b.outer = caller.outer.union(frame.definition for frame in caller.frame.chain())
     session.active.append(instance)
     try:
         result = expand(b, instance.definition, values[0], values[1:])

@@ -1,15 +1,19 @@
 """Expressions. Each kind has one function here, named after its syntax node; any other kind is refused."""
 
 import ast
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import resolve_name
 from typing import Any
 
 from ..library import objects
 from ..refusal import Refusal
-from ..scopes import Declaring, Nested, assigned
+from ..scopes import Declaring, Imported, Nested, assigned
 from ..source import nested_code
-from ..types import Union
-from . import attributes, calls, iteration, operators, primitives, statements, variables
+from ..types import Struct, Union
+from . import attributes, calls, iteration, operators, primitives, resuming, statements, variables
 from .builder import Builder, Dead
 from .merging import Label
 from .values import NOTHING, Value, constant, is_short_tuple, items_of, known, struct
@@ -201,7 +205,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
     callee = expression(b, node.func)
     args: list[Any] = []
     for at, arg in enumerate(node.args):
-        if isinstance(arg, ast.Constant) and (known(callee), at) in primitives.NAME_ARGUMENTS:
+        if isinstance(arg, ast.Constant) and primitives.takes_name(known(callee), at):
             args.append(constant(arg.value))
         elif not isinstance(arg, ast.Starred):
             args.append(expression(b, arg))
@@ -212,10 +216,36 @@ def _call(b: Builder, node: ast.Call) -> Value:
             whole = operators.binary(b, "add", calls.helper(b, list, spread), rest) if rest else spread
             args.append(calls.Spread(whole))
             break
-    if any(keyword.arg is None for keyword in node.keywords):
-        raise Refusal("a call with **keywords is not supported")
-    keywords = {keyword.arg or "": expression(b, keyword.value) for keyword in node.keywords}
+    keywords: calls.Keywords = {}
+    for keyword in node.keywords:
+        more = {keyword.arg: expression(b, keyword.value)} if keyword.arg else _keywords(b, keyword.value)
+        if keywords.keys() & more and not b.frame.definition.trusted:
+            b.fail()
+        keywords |= more
     return calls.call(b, callee, args, keywords)
+
+
+def _keywords(b: Builder, node: ast.expr) -> "calls.Keywords":
+    row = expression(b, node)
+    if not isinstance(row.type, Struct) or not is_short_tuple(row.type):
+        raise Refusal("** is supported only to pass on a ** parameter that has no other use")
+    if not issubclass(row.type.cls, objects.KeywordRow):
+        b.fail()
+    return dict(zip(row.type.names, items_of(row)))
+
+
+@_lowers(Imported)
+def _imported(b: Builder, node: Imported) -> Value:
+    """Only the standard library is imported early; any other module might do something."""
+    package = b.frame.definition.namespace.get("__package__")
+    name = resolve_name(node.module, package) if package else node.module
+    top = name.partition(".")[0]
+    if top in sys.stdlib_module_names and top not in ("antigravity", "this"):
+        with suppress(ImportError):
+            import_module(name)
+    if not sys.modules.get(name):
+        raise Refusal(f"{name} is not imported yet; import it at the top of the file")
+    return constant(sys.modules[top if node.top else name])
 
 
 @_lowers(Nested)
@@ -267,7 +297,8 @@ def _tuple(b: Builder, node: ast.Tuple) -> Value:
         if isinstance(item, ast.Starred):
             more = calls.helper(b, tuple, expression(b, item.value))
         else:
-            more = struct(tuple, [expression(b, item)])
+            value = expression(b, item)
+            more = struct(tuple, [value if b.frame.definition.trusted else resuming.start(b, value)])
         row = operators.binary(b, "add", row, more)
     return row
 

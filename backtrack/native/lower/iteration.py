@@ -6,10 +6,10 @@ from typing import Any
 
 from ..ir import Op
 from ..library import objects
+from ..library.iterators import Started
 from ..live import Place
-from ..refusal import Refusal
 from ..types import INT, Struct
-from . import attributes, calls, operators
+from . import attributes, calls, operators, resuming
 from .builder import Builder
 from .merging import Label, Loop
 from .values import Generator, Value, constant, is_short_tuple, items_of, known, struct
@@ -54,12 +54,14 @@ def _iterate_member(b: Builder, value: Value, body: Body) -> None:
     kind = value.type
     if isinstance(kind.cls, Generator):
         definition = kind.cls.definition
-        if not definition.trusted and any(frame.definition is definition for frame in b.frame.chain()):
-            raise Refusal(f"the generator {definition.name}() is recursive, which is not supported")
+        if not definition.trusted and known(b.frame.function) is not Started._resume:
+            if definition in b.outer or any(frame.definition is definition for frame in b.frame.chain()):
+                return _iterate(b, resuming.start(b, value), body)
         function, *arguments = items_of(value)
         calls.expand(b, definition, function, arguments, body)
     elif kind.cls is Counting:
-        _count(b, *items_of(value), body=body)
+        start, stop = items_of(value)
+        _count(b, start, stop, body)
     elif kind.cls is Unrolled or is_short_tuple(kind) and not _has_own_iter(kind.cls):
         assert isinstance(kind, Struct)
         items = items_of(value)
@@ -74,7 +76,7 @@ def _iterate_member(b: Builder, value: Value, body: Body) -> None:
         iterator = calls.call(b, method, [value])
 
         def run(member: Value) -> None:
-            stepped = attributes.special(b, member, "__next__")
+            stepped = member.type.cls is not Started and attributes.special(b, member, "__next__")
             _iterate(b, calls.helper(b, objects.steps, member) if stepped else member, body)
 
         b.dispatch(iterator, run)

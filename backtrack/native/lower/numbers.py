@@ -164,13 +164,13 @@ def _integer(atom: Atom, bits: int) -> Value:
     return Value(integer(bits), (atom,))
 
 
-def _site(b: Builder) -> Hashable:
+def site_of(b: Builder) -> Hashable:
     site = b.site()
     return (site and site.node, b.frame.node)
 
 
 def _arithmetic(b: Builder, name: str, x: Value, y: Value) -> Value:
-    site = _site(b)
+    site = site_of(b)
     bits = max(width(x), width(y), b.session.widths.get(site, 64))
     leaf, left, right = f"i{bits}", resize(b, x, bits), resize(b, y, bits)
     if b.frame.raw:
@@ -196,7 +196,7 @@ def _shift(b: Builder, name: str, x: Value, y: Value) -> Value:
         b.check(b.compare("sge", count, 0), ValueError)
         places = b.select(b.compare("slt", count, bits), count, bits - 1)
         return _integer(shifted("ashr", resize(b, x, bits), places), bits)
-    site = SHIFTS if isinstance(count, Op) else _site(b)
+    site = SHIFTS if isinstance(count, Op) else site_of(b)
     bits = max(bits, b.session.widths.get(site, 64))
     code, number = b.overflow_code(site, bits), resize(b, x, bits)
     b.check(b.compare("sge", count, 0), ValueError)

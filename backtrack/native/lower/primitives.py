@@ -1,7 +1,9 @@
 """The meaning of the library's primitives, and of the built-ins that ask about types."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from ..ir import Op
 from ..library import objects
@@ -9,19 +11,29 @@ from ..library import primitives as stubs
 from ..library.registry import Buffer, is_model
 from ..refusal import Refusal
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Static
-from . import attributes, calls, iteration, numbers, operators, variables
+from . import attributes, calls, iteration, numbers, operators, resuming, variables
 from .builder import Builder
 from .coercion import zeros
 from .values import NOTHING, Generator, Value, constant, is_exactly, is_short_tuple, items_of, known, struct
 
+Meaning = TypeVar("Meaning", bound=Callable[..., Any])
+
 MEANINGS: dict[Any, Callable[..., Any]] = {}
 
-NAME_ARGUMENTS = [(stubs.foreign, 0), (stubs.refuse, 0), (hasattr, 1), (getattr, 1), (setattr, 1), (float, 0)]
-"""Arguments that are names, and need no string at run time."""
+_NAMES = [(stubs.foreign, 0), (stubs.refuse, 0), (hasattr, 1), (getattr, 1), (setattr, 1), (float, 0)]
 
 
-def _means(original: Any) -> Callable[[Any], Any]:
-    return lambda function: MEANINGS.setdefault(original, function)
+def takes_name(function: Any, at: int) -> bool:
+    """Whether this argument is a name, and needs no string at run time."""
+    return function is attrgetter or (function, at) in _NAMES
+
+
+def _means(original: Any) -> Callable[[Meaning], Meaning]:
+    def register(function: Meaning) -> Meaning:
+        MEANINGS[original] = function
+        return function
+
+    return register
 
 
 def _word(atom: Any) -> Value:
@@ -49,6 +61,11 @@ def _room(b: Builder, count: Value, owner: Value) -> Value:
     return _word(b.op("room", "i64", numbers.narrow(b, count), detail=owner.type))
 
 
+@_means(stubs.unite)
+def _unite(b: Builder, x: Value, y: Value) -> None:
+    b.inference.join(x.type, y.type)
+
+
 @_means(stubs.like)
 def _like(b: Builder, target: Value, source: Value) -> None:
     if kind := b.inference.read(_ref(source).field("item")):
@@ -64,6 +81,12 @@ def _move(b: Builder, target: Value, at: Value, source: Value, start: Value, cou
     elif theirs or target.type.cls.storage:
         at_, start_, count_ = (numbers.narrow(b, number) for number in (at, start, count))
         b.op("move", "", target.atom, at_, source.atom, start_, count_, detail=(_ref(target), _ref(source)))
+
+
+@_means(stubs.regrown)
+def _regrown(b: Builder, items: Value, size: Value, capacity: Value) -> Value:
+    counts = (numbers.narrow(b, number) for number in (capacity, size))
+    return Value(items.type, (b.op("buffer", "ptr", *counts, items.atom, detail=(_ref(items), None)),))
 
 
 @_means(stubs.forget)
@@ -125,6 +148,15 @@ def _refuse(b: Builder, reason: Value) -> None:
 @_means(stubs.poll)
 def _poll(b: Builder) -> None:
     b.poll()
+
+
+@_means(stubs.unforeseen)
+def _unforeseen(b: Builder, condition: Value) -> Value:
+    atom, site = operators.truth(b, condition), numbers.site_of(b)
+    if isinstance(atom, Op) and site not in b.session.widths:
+        b.check_code(b.negate(atom), b.overflow_code(site, 64))
+        return constant(False)
+    return operators.boolean(atom)
 
 
 # Numbers
@@ -222,6 +254,14 @@ def _unrolled(b: Builder, count: Value) -> Value:
     return struct(iteration.Unrolled, map(constant, range(known(count))))
 
 
+MEANINGS[stubs.started] = lambda b, value: resuming.start(b, value)
+
+
+@_means(stubs.suspend)
+def _suspend(b: Builder) -> None:
+    b.op("suspend", "", detail=variables.read(b, "self").type)
+
+
 # Questions about types
 
 
@@ -296,6 +336,14 @@ def _hasattr(b: Builder, value: Value, name: Value) -> Value:
 def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None) -> Value:
     found = attributes.look_up(b, value, _name(name))
     return b.dispatch(found, lambda member: (default or b.fail()) if is_exactly(member, ABSENT) else member)
+
+
+_attribute_getter = lru_cache(maxsize=None)(attrgetter)
+
+
+@_means(attrgetter)
+def _attrgetter(b: Builder, *names: Value) -> Value:
+    return constant(_attribute_getter(*map(_name, names))) if names else b.fail()
 
 
 @_means(setattr)

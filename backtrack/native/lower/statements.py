@@ -9,8 +9,8 @@ from ..ir import FIRST_EXCEPTION, Atom
 from ..refusal import Refusal
 from ..scopes import assigned, walk
 from ..types import ABSENT
-from . import attributes, expressions, iteration, operators, patterns, variables
-from .builder import Builder
+from . import attributes, expressions, iteration, operators, patterns, resuming, variables
+from .builder import Builder, Handler
 from .merging import Label, Loop
 from .values import MISSING, NOTHING, Value, known
 
@@ -50,6 +50,8 @@ def _expression(b: Builder, node: ast.Expr) -> None:
 @_lowers(ast.Assign)
 def _assignment(b: Builder, node: ast.Assign) -> None:
     value = expressions.expression(b, node.value)
+    if len(node.targets) > 1:
+        value = resuming.start(b, value)
     for target in node.targets:
         assign(b, target, value)
 
@@ -137,7 +139,12 @@ def _while(b: Builder, node: ast.While) -> None:
         b.goto(head)
 
     b.loop(_loop_facts(node)[0], turn)
-    b.attempt(done, lambda: b.place(exhausted) and block(b, node.orelse))
+
+    def otherwise() -> None:
+        b.place(exhausted)
+        block(b, node.orelse)
+
+    b.attempt(done, otherwise)
     b.place(done)
 
 
@@ -205,7 +212,10 @@ def _try(b: Builder, node: ast.Try) -> None:
     if node.finalbody:
         return _finally(b, node)
     b.session.catches = True
-    raised, after = Label(), Label()
+    if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in walk(node.body)):
+        if any(getattr(h.type, "id", h.type) in (None, "BaseException", "GeneratorExit") for h in node.handlers):
+            raise Refusal("a generator that catches its own closing is not supported")
+    raised, after = Handler(b.frame), Label()
     outer = b.handler
 
     def body() -> None:

@@ -3,19 +3,19 @@
 import builtins
 from functools import partial
 from types import FunctionType
+from typing import NoReturn
 
 from ..library.objects import Cell
 from ..live import Place, function_part
 from ..refusal import Refusal
 from ..scopes import Nested
 from ..types import ABSENT, Ref, Struct, members
-from . import attributes
-from .builder import Builder, Frame
+from . import attributes, resuming
+from .builder import Builder, Frame, Restart
 from .generated import NOT_GIVEN, Synthetic
 from .values import MISSING, Closure, Value, constant, holds_generator, items_of, known, struct
 
 _SPENT = constant(object())  # what a variable holds once its generator has been passed on
-_ONCE = "a generator or iterator is used more than once; make it a list"
 
 
 def read(b: Builder, name: str) -> Value:
@@ -29,10 +29,7 @@ def read(b: Builder, name: str) -> Value:
             b.variables[frame, name] = sure
         return sure if definition.trusted else _spend(b, name, sure)
     if name in definition.free or name == definition.own_name:
-        value = attributes.bound(b, holder(b, name))
-        if holds_generator(value.type) and not definition.trusted:
-            raise Refusal(_ONCE)
-        return value
+        return attributes.bound(b, holder(b, name))
     namespace = definition.namespace
     if definition.trusted and definition.code:
         return attributes.literal(b, namespace[name] if name in namespace else getattr(builtins, name))
@@ -42,15 +39,21 @@ def read(b: Builder, name: str) -> Value:
 
 
 def _spend(b: Builder, name: str, value: Value) -> Value:
-    """A generator is only a recipe here, so a second use would start it again."""
+    """A generator that is not started is only a recipe, so a second use would run it again."""
     key = b.frame, name
     if any(member.shape == _SPENT.type.shape for member in members(value.type)):
-        raise Refusal(_ONCE)
+        _reuse(b, name)
     if holds_generator(value.type):
         if any(key in loop.before and key not in loop.keys for loop in b.loops):
-            raise Refusal(_ONCE)
+            _reuse(b, name)
         b.variables[key] = _SPENT
     return value
+
+
+def _reuse(b: Builder, name: str) -> NoReturn:
+    """Lower everything again, with this variable's generators started when it is set."""
+    b.session.reused.add((b.frame.definition, name))
+    raise Restart
 
 
 def write(b: Builder, name: str, value: Value) -> None:
@@ -58,7 +61,8 @@ def write(b: Builder, name: str, value: Value) -> None:
     if name in definition.cells:
         attributes.store(b, holder(b, name), "value", value)
     elif name in definition.locals:
-        b.variables[b.frame, name] = value
+        reused = (definition, name) in b.session.reused
+        b.variables[b.frame, name] = resuming.start(b, value) if reused else value
     elif value is MISSING:
         raise Refusal("deleting a global is not supported")
     else:
@@ -112,6 +116,11 @@ def open_cells(b: Builder, frame: Frame) -> None:
 def closure(b: Builder, node: Nested, defaults: list[Value]) -> Value:
     definition = node.definition
     captured = [holder(b, name) for name in definition.free]
+    if not definition.trusted:  # it may be called many times
+        defaults = [resuming.start(b, value) for value in defaults]
+        for name, value in zip(definition.free, captured):
+            if holds_generator(value.type):
+                _reuse(b, name)
     return struct(Closure(definition), captured + defaults, (*definition.free, *node.default_names))
 
 
