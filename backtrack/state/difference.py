@@ -67,7 +67,7 @@ def compare(old: "State", new: "State") -> list[Difference]:
     }
     if id(old.problem) in old.images:
         pairs["self"] = old.problem, new.problem
-    excused = {name for name in pairs if _is_scratch(old.problem, name.rpartition(".")[2])}
+    excused = {name for name in pairs if is_scratch(old.problem, name.rpartition(".")[2])}
     for name in sorted(pairs, key=excused.__contains__):  # what a cache merely points to is not excused
         for place, before, after, kind in comparison.walk(name, *pairs[name], name in excused):
             if (name, kind) not in found:
@@ -131,7 +131,7 @@ class _Comparison:
         was, now = old.attributes or {}, new.attributes or {}
         for name in {**was, **now}:
             pair = was.get(name, MISSING), now.get(name, MISSING)
-            waiting.append(((place, ".{}", name), *pair, excused or _is_scratch(old.thing, name)))
+            waiting.append(((place, ".{}", name), *pair, excused or is_scratch(old.thing, name)))
         equal = same(old.items, new.items)
         if old.shape.form == "dict":
             was, now = old.entries(), new.entries()
@@ -166,7 +166,7 @@ def _item(place: _Place, image: Image, index: int) -> _Place:
     return (place, "[{}]", index) if hasattr(image.thing, "__getitem__") else place
 
 
-def _is_scratch(thing: Any, name: str) -> bool:
+def is_scratch(thing: Any, name: str) -> bool:
     if isinstance(getattr(type(thing), name, None), cached_property):
         return True
     declares = hasattr(type(thing), "scratch") or hasattr(thing, "candidates")

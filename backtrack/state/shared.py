@@ -33,11 +33,11 @@ class Variable(NamedTuple):
 def shared_variables(problem: object) -> tuple[Variable, ...]:
     """The data that the object's methods can reach by name, also through their module's functions."""
     kind: Any = type(problem)
-    return _shared_by(kind)
+    return shared_by(kind)
 
 
 @lru_cache(maxsize=32)
-def _shared_by(kind: type) -> tuple[Variable, ...]:
+def shared_by(kind: type) -> tuple[Variable, ...]:
     found: dict[str, Variable] = {}
     functions: list[FunctionType] = []
     for owner in kind.__mro__:
@@ -52,7 +52,7 @@ def _shared_by(kind: type) -> tuple[Variable, ...]:
                 found.setdefault(label, Variable(label, owner, name))
     for function in functions:  # the list grows as helpers turn up
         code = function.__code__
-        reached = [Variable(name, function.__globals__, name) for name in _globals_in(code)]
+        reached = [Variable(name, function.__globals__, name) for name in globals_in(code)]
         for name, cell in zip(code.co_freevars, function.__closure__ or ()):
             reached.append(Variable(name, cell, "cell_contents"))
         for variable in reached:
@@ -69,10 +69,10 @@ def _is_data(value: Any) -> bool:
     return not (callable(value) or isinstance(value, ModuleType) or hasattr(type(value), "__get__"))
 
 
-def _globals_in(code: CodeType) -> Iterator[str]:
+def globals_in(code: CodeType) -> Iterator[str]:
     import dis
 
     yield from (step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL"))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _globals_in(constant)
+            yield from globals_in(constant)
