@@ -8,6 +8,7 @@ from .estimation import Estimate
 from .functions import all_solutions, count, estimate, first, maximize, minimize, sample, solutions
 from .optimize import Best
 from .problem import Problem
+from .progress import Progress
 from .search import Search
 from .stats import Stats
 from .successors import from_successors
@@ -27,6 +28,7 @@ __all__ = [
     "LimitReached",
     "NotCompilable",
     "Problem",
+    "Progress",
     "Search",
     "Stats",
     "Wrapper",

@@ -1,9 +1,9 @@
-"""Ending a slice early: for Ctrl-C, and when its time is up."""
+"""Ending a slice early: for Ctrl-C, for SIGTERM, and when its time is up."""
 
 import _signal  # type: ignore[import-not-found]  # signal's enum wrappers would triple the cost of a solution
 import os
 import time
-from _thread import allocate_lock
+from _thread import allocate_lock, start_new_thread
 from collections.abc import Callable
 from typing import Any
 
@@ -48,6 +48,63 @@ class CtrlC:
         self.check()
         self.pending = True
         self.interrupt()
+
+
+class Termination:
+    """While held, SIGTERM only ends the slice, and `check` then raises `SystemExit` with status 143.
+
+    If no `check` follows in time, because the caller keeps a solution or a method is slow, it is raised
+    wherever the program is. Like `CtrlC`, this leaves alone a handler that the program has set.
+    """
+
+    GRACE = 2.0
+
+    def __init__(self, interrupt: Callable[[], None]) -> None:
+        self.interrupt = interrupt
+        self.deadline: float | None = None
+        self.held = False
+
+    def hold(self) -> None:
+        if _signal.getsignal(_signal.SIGTERM) == _signal.SIG_DFL:
+            try:
+                _signal.signal(_signal.SIGTERM, self._handle)
+                self.held = True
+            except ValueError:  # not the main thread
+                pass
+
+    def release(self) -> None:
+        held, self.held = self.held, False
+        if held and _signal.getsignal(_signal.SIGTERM) == self._handle:
+            try:
+                _signal.signal(_signal.SIGTERM, _signal.SIG_DFL)
+            except ValueError:  # another thread has closed the iterator; `_handle` steps aside
+                pass
+        self.check()
+
+    def check(self) -> None:
+        if self.deadline is not None:
+            self.deadline = None
+            ticker.remove(self._insist)
+            raise SystemExit(128 + _signal.SIGTERM)
+
+    def _handle(self, number: int, frame: Any) -> None:
+        if not self.held:
+            _signal.signal(number, _signal.SIG_DFL)
+            _signal.raise_signal(number)
+        if self.deadline is None:
+            self.deadline = time.monotonic() + self.GRACE
+            self.interrupt()
+            start_new_thread(ticker.add, (self._insist,))  # this thread may hold the ticker's lock
+        elif time.monotonic() >= self.deadline:
+            self.check()
+
+    def _insist(self) -> None:
+        deadline = self.deadline
+        if deadline is None:
+            ticker.remove(self._insist)
+        elif time.monotonic() >= deadline:
+            os.kill(os.getpid(), _signal.SIGTERM)
+            ticker.remove(self._insist)
 
 
 class Ticker:

@@ -69,9 +69,12 @@ class Bounding(Sieve):
 
     def offer(self, walk: Walk, value: Any) -> None:
         """Between two slices, tighten the bound to a value that has been reached elsewhere."""
-        best = walk.peek(self, "best")
-        if best is None or (value > best if self.maximizes else value < best):
+        if beats(value, walk.peek(self, "best"), self.maximizes):
             walk.poke(self, "best", value)
+
+
+def beats(value: Any, best: Any, maximizes: bool) -> bool:
+    return best is None or bool(value > best if maximizes else value < best)
 
 
 def for_optimum(problem: Any, options: Options, maximizes: bool, best: Any = None) -> Bounding:
@@ -84,8 +87,6 @@ def for_optimum(problem: Any, options: Options, maximizes: bool, best: Any = Non
 
 
 def optimum(run: Run, maximizes: bool, watch: Callable[[Best[Any]], object] | None) -> Best[Any] | None:
-    if watch is not None and not callable(watch):
-        raise TypeError(f"watch must be a function that takes a Best, not {watch!r}")
     best: Best[Any] | None = None
     bounding: Bounding
 
@@ -99,11 +100,20 @@ def optimum(run: Run, maximizes: bool, watch: Callable[[Best[Any]], object] | No
         for walk in slices(run, "pause", wrap):
             if walk.cursor.at_solution:
                 best = bounding.improvement(walk)  # noqa: F821
+                if run.meter:
+                    run.meter.best = best.value
                 if watch is not None:
                     watch(best)
     except LimitReached as error:
-        ours = error.stats == Stats()  # one from a search inside a hook has its figures already
-        if best is None or not ours or error.limit not in ("timeout", "max_nodes"):
-            raise
-        return best
+        return settle_for(run, best, error)
     return best._replace(optimal=True) if best else None
+
+
+def settle_for(run: Run, best: Best[Any] | None, error: LimitReached) -> Best[Any]:
+    """The answer of an optimizer that has met a limit. Raises the error if there is none."""
+    ours = error.stats == Stats()  # one from a search inside a hook has its figures already
+    if best is None or not ours or error.limit not in ("timeout", "max_nodes"):
+        raise error
+    if run.meter:
+        run.meter.answered = False
+    return best

@@ -1,8 +1,12 @@
 """The keyword options of a search, and their checks."""
 
+import os
 from collections.abc import Callable
 from operator import index
-from typing import Any, Literal, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
+
+if TYPE_CHECKING:
+    from .progress import Progress
 
 Backend = Literal["auto", "python", "native"]
 Strategy = Literal["dfs", "deepening", "discrepancy", "restarts"]
@@ -21,6 +25,11 @@ class Keywords(TypedDict, total=False):
     seed: int | None
     memo: bool
     memo_limit: int
+    workers: int
+    executor: Any
+    checkpoint: str | os.PathLike[str] | None
+    checkpoint_interval: float
+    progress: "bool | Callable[[Progress], object] | None"
 
 
 class Options:
@@ -37,6 +46,11 @@ class Options:
         seed: Shuffles the candidates, and makes `sample` and `estimate` repeatable.
         memo: Whether to use `state_key()`.
         memo_limit: About how many bytes the table of keys may take.
+        workers: How many threads or processes search at once; -1 is one for every core.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` whose workers are to search.
+        checkpoint: A file to which the search is saved, and from which the same call resumes.
+        checkpoint_interval: Seconds between two saves.
+        progress: True for a bar, or a function that is given a `Progress` five times a second.
     """
 
     backend: Backend = "auto"
@@ -49,6 +63,11 @@ class Options:
     seed: int | None = None
     memo: bool = True
     memo_limit: int = 500_000_000
+    workers: int = 1
+    executor: Any = None
+    checkpoint: str | None = None
+    checkpoint_interval: float = 10.0
+    progress: "bool | Callable[[Progress], object] | None" = None
 
     def __init__(self, **given: Any) -> None:
         for name, value in given.items():
@@ -60,6 +79,16 @@ class Options:
     def but(self, **changes: Any) -> "Options":
         """These options with some replaced."""
         return Options(**{**vars(self), **changes})
+
+    @property
+    def spreads(self) -> bool:
+        """Whether workers search copies of the problem."""
+        return self.workers != 1 or self.executor is not None
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the search is to be cut into jobs, for workers or for a checkpoint."""
+        return self.spreads or self.checkpoint is not None
 
 
 def _one_of(*choices: str) -> Callable[[str, Any], Any]:
@@ -101,6 +130,33 @@ def _seconds(name: str, value: Any) -> float:
     return float(value)
 
 
+def _workers(name: str, value: Any) -> int:
+    count = _integer(name, value)
+    if not (count == -1 or 1 <= count <= 100_000):
+        raise ValueError(f"{name} must be from 1 to 100,000, or -1 for every core, not {value!r}")
+    return count
+
+
+def _executor(name: str, value: Any) -> Any:
+    if isinstance(value, type) or not callable(getattr(value, "submit", None)):
+        raise TypeError(f"{name} must be a concurrent.futures.Executor or a Dask Client, not {value!r}")
+    return value
+
+
+def _path(name: str, value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} must be the path of a file, not {value!r}")
+    if not os.fspath(value):
+        raise ValueError(f"{name} must be the path of a file, not an empty string")
+    return os.fsdecode(value)
+
+
+def _listener(name: str, value: Any) -> Any:
+    if not isinstance(value, bool) and not callable(value):
+        raise TypeError(f"{name} must be True, False or a function that takes a Progress, not {value!r}")
+    return None if value is False else value
+
+
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "backend": _one_of("auto", "python", "native"),
     "timeout": _seconds,
@@ -112,4 +168,9 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "seed": _integer,
     "memo": _flag,
     "memo_limit": whole,
+    "workers": _workers,
+    "executor": _executor,
+    "checkpoint": _path,
+    "checkpoint_interval": _seconds,
+    "progress": _listener,
 }

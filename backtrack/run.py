@@ -8,8 +8,9 @@ from typing import Any
 from . import contract
 from .cursor import NEVER
 from .errors import LimitReached
-from .interrupts import CtrlC, ticker
+from .interrupts import CtrlC, Termination, ticker
 from .options import Options
+from .progress import GLANCE, Gauge, Meter
 from .stats import Stats
 from .walk import Mode, Walk
 
@@ -21,22 +22,26 @@ class Run:
     """
 
     def __init__(self, problem: Any, options: Options) -> None:
-        self.problem = problem
+        self.claimed = problem
+        self.problem = problem  # or a copy of it, under workers
         self.options = options
         self.partial: Callable[[], Any] = lambda: None  # gives LimitReached its answer so far
         self.walk: Walk | None = None
         self.earlier = Stats()  # of the walks that are closed
         self.surplus = 0, 0  # solutions and dead ends that `restate` added to this walk's own
+        self.in_slice = False  # stays set if a slice fails, which leaves the cursor unfit for saving
         self.ctrl_c = CtrlC(self.interrupt)
+        self.termination: Termination | None = None  # set while there is a checkpoint to save
         self.seconds = 0.0
         self.since: float | None = None  # when the clock was last started
+        self.meter = None if options.progress is None else Meter(options.progress)
 
     def __enter__(self) -> "Run":
         try:
-            contract.claim(self.problem, self)
+            contract.claim(self.claimed, self)
             self.resume()
         except BaseException:
-            contract.release(self.problem, self)
+            contract.release(self.claimed, self)
             self.suspend()
             raise
         return self
@@ -50,8 +55,10 @@ class Run:
                     error.partial, error.stats = self.partial(), self.stats
             finally:
                 self.stop(error)
+                if self.meter:
+                    self.meter.close(self.stats, done=error is None and self.meter.answered)
         finally:
-            contract.release(self.problem, self)
+            contract.release(self.claimed, self)
             self.partial = lambda: None
             self.suspend()
 
@@ -59,7 +66,13 @@ class Run:
         """Close the current walk, if any, and begin one at the root of the problem or of its wrapper."""
         self.stop()
         problem = self.problem if wrapper is None else wrapper
-        self.walk = Walk(problem, options or self.options, mode, self.problem)
+        return self.adopt(Gauge(Walk(problem, options or self.options, mode, self.problem)))
+
+    def adopt(self, gauge: Gauge) -> Walk:
+        """Make the gauge's walk the current one. There must be none."""
+        self.walk = gauge.walk
+        if self.meter:
+            self.meter.gauge = gauge
         return self.walk
 
     def stop(self, error: BaseException | None = None) -> None:
@@ -70,22 +83,44 @@ class Run:
 
     def advance(self, nodes: int = NEVER) -> bool:
         """Run one slice. False if the walk had already finished; raises at a limit or Ctrl-C."""
-        walk, options = self.walk, self.options
+        walk = self.walk
         assert walk
         cursor = walk.cursor
-        self.ctrl_c.check()
         if cursor.finished:
+            self.ctrl_c.check()
             return False
+        nodes = min(nodes, self.check(cursor.nodes, cursor.fresh))
+        if self.meter:
+            self.report()
+            nodes = nodes if cursor.nodes else min(nodes, GLANCE)
+        self.in_slice = True
+        walk.advance(nodes)
+        if cursor.runs_away():
+            raise runaway(cursor.height, self.options)
+        self.in_slice = False
+        return True
+
+    def check(self, visited: int = 0, has_more: bool = True) -> int:
+        """Raise at a limit or Ctrl-C. Otherwise, how many nodes may follow the current walk's `visited`."""
+        options, nodes = self.options, NEVER
+        self.ctrl_c.check()
+        if self.termination:
+            self.termination.check()
         if options.max_nodes is not None:
-            nodes = min(nodes, options.max_nodes - self.earlier.nodes - cursor.nodes)
-            if nodes <= 0 and cursor.fresh:
+            nodes = options.max_nodes - self.earlier.nodes - visited
+            if nodes <= 0 and has_more:
                 raise LimitReached(f"stopped after max_nodes={options.max_nodes:,} nodes", "max_nodes")
         if options.timeout is not None and self.elapsed() >= options.timeout:
             raise LimitReached(f"stopped after timeout={options.timeout:g} seconds", "timeout")
-        walk.advance(nodes)
-        if cursor.runs_away():
-            raise _runaway(cursor.height, options)
-        return True
+        return nodes
+
+    def report(self) -> None:
+        """Pass on the progress, if that is asked for and due."""
+        if meter := self.meter:
+            if meter.gauge and self.walk:
+                meter.gauge.glance()
+            if self.elapsed() >= meter.due:
+                meter.report(self.stats)
 
     def restate(self, solutions: int, dead_ends: int) -> None:
         """Give the current walk's true tallies, where a wrapper keeps the engine from seeing them."""
@@ -134,7 +169,7 @@ class Run:
             self.interrupt()
 
 
-def _runaway(height: int, options: Options) -> LimitReached:
+def runaway(height: int, options: Options) -> LimitReached:
     limit = "depth_limit" if height > options.depth_limit else "width_limit"
     return LimitReached(
         f"the search went {height:,} moves deep without coming back. Can the moves go round in a cycle, "

@@ -50,6 +50,7 @@ class Walk:
         self.switch = Switch(problem, self.owner, cursor, options.backend)
         self.stride = 32  # nodes in the next Python slice
         self.cut_short: str | None = None
+        self.prefix: tuple[Any, ...] = ()  # the moves that led to this walk's root, if it has only a subtree
 
     def advance(self, nodes: int = NEVER) -> None:
         """Run one slice of at most this many nodes; it takes some hundredths of a second at most."""
@@ -107,7 +108,7 @@ class Walk:
         self.switch.close()
         path = self.cursor.path
         if isinstance(error, Exception | KeyboardInterrupt):
-            recovery.note(error, recovery.describe_path(path))
+            recovery.note(error, recovery.describe_path([*self.prefix, *path]))
         try:
             while path:
                 self.problem.undo(path[-1])
@@ -117,7 +118,7 @@ class Walk:
             failed = isinstance(error, Exception) and not isinstance(error, LimitReached)
             if error is None or not failed or not isinstance(second, Exception):
                 error = second
-                recovery.note(second, recovery.describe_path(path))
+                recovery.note(second, recovery.describe_path([*self.prefix, *path]))
                 raise
             recovery.note(error, f"undoing the moves then raised {second!r}")
         finally:
