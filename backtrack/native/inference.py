@@ -1,6 +1,7 @@
 """Joining types until nothing changes."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from .library.registry import Buffer
 from .library.tuples import LongTuple
@@ -92,12 +93,13 @@ class Inference:
 
         for short in a, b:
             if isinstance(short, Struct):
-                self._pending += [lambda item=item: absorb(item) for item in short.items]  # type: ignore[misc]
+                self._pending += [partial(absorb, item) for item in short.items]
         return long
 
     def _long_tuple(self, key: Hashable) -> Ref:
         if key not in self._long_tuples:
             self._long_tuples[key] = ref = Ref(LongTuple)
+            ref.stored.type = BOOL  # the join that makes it may be that of a field
             self._store(ref, "size", INT)
             self._store(ref, "items", Ref(Buffer))
         return self._long_tuples[key]
