@@ -65,6 +65,7 @@ class Sudoku:
                     for cell in self.empty
                     if self.units[3 * cell + unit // self.n] == unit and self.fitting(cell) >> digit & 1
                 ]
+            best = max(self.empty, key=self.urgency)
         digits = self.fitting(best)
         return [best * 32 + digit for digit in range(self.n) if digits >> digit & 1]
 
@@ -108,6 +109,13 @@ class Sudoku:
     def fitting(self, cell: int) -> int:
         units, missing = self.units, self.missing
         return missing[units[3 * cell]] & missing[units[3 * cell + 1]] & missing[units[3 * cell + 2]]
+
+    def urgency(self, cell: int) -> int:
+        """Few digits come first, and then empty units, where a guess tells most."""
+        room = 0
+        for kind in range(3):
+            room += self.missing[self.units[3 * cell + kind]].bit_count()
+        return room - 100 * self.fitting(cell).bit_count()
 
     def toggle(self, cell: int, digit: int) -> None:
         for kind in range(3):

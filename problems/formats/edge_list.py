@@ -17,7 +17,7 @@ def parse_edge_list(rows: list[Row], header: bool | None) -> tuple[Graph, int]:
     rows = _tidy(rows)
     extra: list[str] = []
     left, right = 0, 1
-    named = None if header is False else _named_header(rows)
+    named = None if header is False else named_header(rows)
     if named:
         index, left, right = named
         width, rows = len(rows[index].cells), rows[index + 1 :]
@@ -64,7 +64,7 @@ def _tidy(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _named_header(rows: list[Row]) -> tuple[int, int, int] | None:
+def named_header(rows: list[Row]) -> tuple[int, int, int] | None:
     """The row, among the first few, that names the columns of the two ends; and those columns."""
     for index, row in enumerate(rows[:5]):
         for first, second in ((_FROM, _TO), (_EITHER, _EITHER)):
@@ -132,14 +132,19 @@ def _check_columns(rows: list[Row], header_width: int) -> None:
     """Cells after the second must be weights, not more neighbours or the rest of a name."""
     edges = [row for row in rows if len(row.cells) > 1]
     shortest = min(edges, key=lambda row: len(row.cells), default=None)
+    ends = {cell for row in edges for cell in row.cells[:2]}
     for row in edges:
         if len(row.cells) == 2 or (row.sheet and len(row.cells) <= header_width):
             continue
         for cell in row.cells[2:]:
-            if not row.sheet and not NUMBER.fullmatch(cell) and len(row.cells) != header_width:
+            if (
+                (cell in ends or not row.sheet)
+                and not NUMBER.fullmatch(cell)
+                and len(row.cells) != header_width
+            ):
                 raise FormatError(
                     f"expected two vertices and perhaps a weight, but {shown(cell)} follows; "
-                    "if names hold blanks, put commas between them",
+                    "list one edge a row, with a comma between names that hold blanks",
                     row.line,
                 )
         if shortest and len(row.cells) != len(shortest.cells):
@@ -160,5 +165,5 @@ def _check_names(names: dict[str, int]) -> None:
     words = [name for name in names if not NUMBER.fullmatch(name)]
     if 0 < len(words) <= 2 < len(names) - len(words):
         for name in words:
-            if re.match(r"(?i)totals?\b|sum\b|-?[0-9]", name):
+            if re.match(r"(?i)totals?\b|sum\b|nan$|n/a$|#|-?[0-9]|\W+$", name):
                 raise FormatError(f"{shown(name)} stands among vertices that are numbers", names[name])

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from ..graph import Graph
 from .dimacs import is_dimacs, parse_dimacs
-from .edge_list import parse_edge_list
+from .edge_list import named_header, parse_edge_list
 from .matrix import Matrix, find_matrix
 from .rows import MAX_EDGES, Row, split_rows
 from .text import FormatError
@@ -25,6 +25,8 @@ def parse_graph(text: str, kind: Kind | None, format: Format | None, header: boo
     rows = split_rows(text)
     if not any(any(row.cells) for row in rows):
         raise FormatError("found no graph: there are only blank lines and comments")
+    if format is None and (header is not None or named_header(rows)) and not is_dimacs(rows):
+        format = "edges"
     if format == "dimacs" or (format is None and is_dimacs(rows)):
         graph, line = parse_dimacs(rows)
     elif format != "edges" and (matrix := find_matrix(rows, certain=format == "matrix")):

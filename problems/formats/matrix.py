@@ -19,26 +19,27 @@ class Matrix(NamedTuple):
 def find_matrix(rows: list[Row], certain: bool) -> Matrix | None:
     """The matrix that the rows hold, or None if they are an edge list, which `certain` rules out."""
     filled = [row for row in rows if any(row.cells)]
-    if (
-        not certain
-        and len(filled) > 20
-        and max(len(row.cells) for row in filled) < 4
-        and len(filled[-1].cells) > 1
-    ):
+    if _is_packed(filled[-1]) and (certain or 2 * sum(map(_is_packed, filled)) > len(filled)):
+        rows = filled = [row._replace(cells=list(row.cells[0])) if _is_packed(row) else row for row in filled]
+    if not certain and len(filled) > 20 and max(len(row.cells) for row in filled) < 4:
         return None
-    if len(filled[-1].cells) == 1 and re.fullmatch("[01]{3,}", filled[-1].cells[0]):  # no blanks between
-        rows = filled = [r._replace(cells=list(r.cells[0])) if _is_packed(r) else r for r in filled]
     for block in (filled, _inner(rows), rows, _trimmed(filled)):
         for titles in range(min(4, len(block))):
             if (matrix := _matrix(block[titles:], certain)) is not None:
                 return matrix
-            if sum(map(bool, block[titles].cells)) > 1 and _is_numeric(block[titles].cells):
+            if sum(bool(NUMBER.fullmatch(cell)) for cell in block[titles].cells) > 1:
                 break
-    body = [row for row in filled if _is_numeric(row.cells[1:]) and len(row.cells) > 1]
-    wide = bool(body) and min(sum(map(bool, row.cells)) for row in body[-2:]) > 2
-    if certain or (wide and len(body[-1].cells) > 3 and all(_is_bits(row.cells[1:]) for row in body[1:])):
+    if certain or _resembles_matrix(filled):
         _refuse(filled)
     return None
+
+
+def _resembles_matrix(rows: list[Row]) -> bool:
+    """Whether most rows have more numbers than an edge with weights would, or only 0s and 1s."""
+    widths = [sum(bool(NUMBER.fullmatch(cell)) for cell in row.cells) for row in rows]
+    usual = sorted(widths)[len(widths) // 2]
+    bits = sum(_is_bits(row.cells[1:]) for row in rows)
+    return usual > 4 or (usual > 2 and 4 * bits >= 3 * len(rows) > 9)
 
 
 def _matrix(rows: list[Row], certain: bool) -> Matrix | None:
@@ -47,19 +48,21 @@ def _matrix(rows: list[Row], certain: bool) -> Matrix | None:
     n = len(body)
     widths = {len(row.cells) for row in body}
     sides = [row.cells[0] for row in body if row.cells]
-    if n and widths == {n + 1} and len(head) in (n, n + 1) and head[-n:] == sides and _are_labels(sides):
-        if not (len(head) > n and _is_bits(head[:1]) and head[0] and _is_bits(sides)):
-            return _read(sides, body, 1, certain or n > 2 or not NUMBER.fullmatch(head[0]))
-    if widths == {n} and len(head) == n and _are_labels(head):
-        named = not _is_numeric(head) or n > 3
-        return _read(
-            head, body, 0, certain or (named and (n > 3 or _is_bits([c for r in body for c in r.cells])))
-        )
+    has_corner = len(head) == n + 1 and not (head[0] and _is_bits([head[0], *sides]))
+    if widths == {n + 1} and (len(head) == n or has_corner) and (n > 1 or certain or not head[0]):
+        if _are_labels(sides) and set(head[-n:]) == set(sides):  # labels above and to the left
+            place = {label: column for column, label in enumerate(head[-n:], 1)}
+            ordered = [row._replace(cells=[row.cells[place[label]] for label in sides]) for row in body]
+            return _read(sides, ordered, 0, certain or n > 2 or not (head[0] and _is_numeric(sides)))
+    if widths == {n} and len(head) == n and _are_labels(head):  # labels above
+        named = not _is_numeric(head) and all(_is_bits(row.cells) for row in body)
+        return _read(head, body, 0, certain or n > 3 or (named and n > 1))
     n, sides = n + 1, [*head[:1], *sides]
     if widths <= {n} and len(head) == n:
         return _read([str(number) for number in range(n)], rows, 0, certain or n > 3)
-    if widths == {n + 1} and len(head) == n + 1 and _are_labels(sides) and (certain or n > 2):
-        return _read(sides, rows, 1, True) if not _is_bits(sides) else None
+    if widths == {n + 1} and len(head) == n + 1 and _are_labels(sides):  # labels to the left
+        if certain or (n > 2 and not any(map(NUMBER.fullmatch, sides))):
+            return _read(sides, rows, 1, True)
     return None
 
 
@@ -89,17 +92,20 @@ def _refuse(rows: list[Row]) -> None:
     """Name the first place where the rows fail to be a matrix."""
     usual = rows[len(rows) // 2]
     for row in rows[1:] + rows[:1]:
+        labelled = not _is_numeric(usual.cells[:1])
+        is_head = row is rows[0] and 2 * sum(_is_numeric([cell]) for cell in row.cells) <= len(row.cells)
         if len(row.cells) != len(usual.cells):
             raise FormatError(
                 f"this matrix row has {len(row.cells)} entries, but line {usual.line} has {len(usual.cells)}",
                 row.line,
             )
-        for cell in row.cells[1:]:
-            if row is not rows[0] and not _is_numeric([cell]):
+        for cell in row.cells[labelled:]:
+            if not is_head and not _is_numeric([cell]):
                 raise FormatError(f"the matrix entry {shown(cell)} is not a number", row.line)
     raise FormatError(
         f"a matrix must be square, with the same labels above and to the left if any, "
-        f"but this has {len(rows)} rows of {len(usual.cells)} entries",
+        f"but this has {len(rows)} rows of {len(usual.cells)} entries; "
+        "for edges with weights, say --format edges",
         rows[0].line,
     )
 

@@ -44,15 +44,19 @@ def parse_maze(text: str) -> tuple[list[str], Place, Place]:
 def _rows(text: str) -> list[tuple[int, str]]:
     """The lines that draw the maze, with a spreadsheet's cells joined up."""
     lines: list[tuple[int, str]] = []
+    drawing = False
     for number, line in numbered_lines(text):
         words = line.lstrip(' #"')
-        is_prose = "#" not in words and _WORD.search(words) and (is_comment(line) or not lines)
+        if not drawing and _WORD.search(words) and not is_comment(line):
+            lines.clear()  # empty rows among the titles
+        is_prose = "#" not in words and _WORD.search(words) and (is_comment(line) or not drawing)
         if line and not is_prose and not line.lstrip().startswith(("//", "%")):
             lines.append((number, line))
+            drawing = drawing or bool(line.strip(' \t,;"'))
     separator = next(filter(None, (separator_of(line.strip()) for _, line in lines)), None)
     if separator:
         return [(number, _joined(line, separator, number)) for number, line in lines if line.strip(" ")]
-    lines = [(number, line.rstrip("\t").replace("\xa0", " ")) for number, line in lines]
+    lines = [(number, line.rstrip("\t")) for number, line in lines]
     width = max((len(line) for _, line in lines if line.strip()), default=0)
     return [(number, line) for number, line in lines if line.strip() or len(line) >= width]
 

@@ -133,13 +133,13 @@ def _row(number: int, line: str) -> Row | None:
     line = re.sub(r"\[|\],?", "", line)
     if separator := separator_of(line):
         fields = [re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in cells(line, separator, number)]
-        if len(fields) >= 4 and all(re.fullmatch(rf"{_MARKS}?|[0-9]{{2}}", field) for field in fields):
+        if _is_sheet_row(fields):
             return Row(number, fields, sheet=len(fields) not in _WHOLE)
         line = " ".join(fields)
     boxes = re.split(_BARS, line)
     words = [word.strip("\"'") for box in boxes for word in box.split()]
     for word in words:
-        if len(word) in _WHOLE and re.fullmatch(f"{_MARKS}+", word):
+        if len(word) > 30 and _looks_like_cells([word], word):
             return Row(number, list(word))
     if len(words) > 1 and re.fullmatch(r"[0-4.]{16}", words[0]) and len(words) != 16:  # a 4x4 and a remark
         words = words[:1]
@@ -150,6 +150,15 @@ def _row(number: int, line: str) -> Row | None:
     marks = words if numbers else list(joined)
     sizes = {len(box.split() if numbers else "".join(box.split())) for box in boxes if box.strip()}
     return Row(number, marks, box_width=sizes.pop() if len(sizes) == 1 else 0)
+
+
+def _is_sheet_row(fields: list[str]) -> bool:
+    """Whether the fields are cells, but perhaps for a few mistakes. A title has no digits beside it."""
+    odd = [field for field in fields if not re.fullmatch(rf"{_MARKS}?|[0-9]{{2}}", field)]
+    digits = sum(field.isdigit() for field in fields)
+    if len(fields) < 4 or any(len(field) > 30 for field in odd):
+        return False
+    return not odd or (digits >= len(odd) + (fields[0] in odd) and len(odd) < len(fields) / 3)
 
 
 def _looks_like_cells(words: list[str], joined: str) -> bool:
@@ -294,7 +303,7 @@ def _grid(rows: list[Row], n: int) -> Grid:
         for place, mark in enumerate(row.marks, 1):
             if mark.upper() not in index:
                 raise FormatError(
-                    f"cell {place} is {mark!r}, but a {n}x{n} sudoku has {symbols[0]} to {symbols[-1]}",
+                    f"cell {place} is {shown(mark)}, but a {n}x{n} sudoku has {symbols[0]} to {symbols[-1]}",
                     row.line,
                 )
     drawn = rows[0].box_width

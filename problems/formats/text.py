@@ -1,10 +1,12 @@
 """What all readers share: numbered lines, comments, separators, and the error for a bad file."""
 
 import re
+import unicodedata
 
 MAX_CHARACTERS = 50_000_000
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f\x7f]")
+_COMMENT = re.compile(r'\s*"?(//|%|#(?!N/A|[A-Z/0]+[!?]))')  # but not a spreadsheet's #DIV/0!
 
 
 class FormatError(ValueError):
@@ -32,15 +34,18 @@ def numbered_lines(text: str) -> list[tuple[int, str]]:
     if len(text) > MAX_CHARACTERS:
         raise FormatError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters")
     text = text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = unicodedata.normalize("NFC", text.replace("\xa0", " "))
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise FormatError(f"found the control character {control[0]!r}; save the file as UTF-8 text", line)
     lines = list(enumerate(text.removesuffix("\n").split("\n"), 1))
+    if "```" in text:  # pasted from Markdown
+        lines = [(number, "" if line.startswith("```") else line) for number, line in lines]
     return lines[1:] if re.fullmatch(r'"?sep=."?', lines[0][1]) else lines  # Excel's hint
 
 
 def is_comment(line: str) -> bool:
-    return line.lstrip().lstrip('"').startswith(("#", "//", "%"))
+    return bool(_COMMENT.match(line))
 
 
 def without_remark(line: str) -> str:
@@ -54,6 +59,8 @@ def cells(line: str, separator: str, number: int) -> list[str]:
         return [cell.strip() for cell in line.split(separator)]
     import csv
 
+    if line.count('"') % 2 and any(cell.lstrip().startswith('"') for cell in line.split(separator)):
+        raise FormatError("a quotation mark is not closed on its line", number)
     try:
         (row,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
     except csv.Error as error:
