@@ -6,8 +6,10 @@ Beside LLVM's arithmetic, comparisons and casts, which keep their names, there a
     overflows a b                 whether the operation `detail` overflows
     load p [i], store v p [i]     one leaf of a field or buffer element; `detail` is an `Access`
     new, buffer n                 allocate the ref `detail`; a buffer's is (ref, its owner or None)
+    buffer n size old             the same, starting with elements of an old one
     room n                        the capacity worth asking for, given the owner `detail`
     move to at source start n     copy buffer elements
+    matching p i byte             a bit for each of 16 bytes that passes; `detail` is (ref, test)
     call ...                      of the `Function` in `detail`; `result` takes its parts
     foreign ...                   of the LLVM intrinsic or C function in `detail`
     root, control                 the root object; the word `detail` of the control block
@@ -21,6 +23,8 @@ from .types import Ref, Type
 UNUSUAL, OUT_OF_MEMORY, ABORTED = 1, 2, 3
 """Failure codes. Those of Python exceptions follow, and from `FIRST_OVERFLOW` those of overflow sites."""
 FIRST_EXCEPTION, FIRST_OVERFLOW = 10, 1000
+
+CASTS = ("sext", "zext", "trunc", "sitofp", "fptosi", "bitcast", "ptrtoint")
 
 
 class Op:

@@ -16,6 +16,9 @@ HEADER = 8
 CONTROL = ("stop", "abort", "top", "limit", "end", "depth", "serial", "spare")
 """The words at the base address, through which Python and machine code talk."""
 
+OVERREAD = 256
+"""How many bytes before or after a buffer a vector load may touch."""
+
 _LETTERS = {"i1": "?", "i32": "i", "i64": "q", "double": "d", "ptr": "Q"}
 
 
@@ -41,6 +44,7 @@ class Layout:
         self.entry = 0  # in the collector's table
         self.written: set[str] = set()
         self.allocated = False  # machine code makes such objects
+        self.overread = False  # it is read by vector loads
         self.escapes = ref.stored.type is not None
 
     def offset(self, field: str, part: int = 0) -> int:

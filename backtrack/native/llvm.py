@@ -9,15 +9,14 @@ Every function takes the base address first and returns a failure code beside it
 import struct
 from collections.abc import Callable
 
-from .ir import OUT_OF_MEMORY, UNUSUAL, Access, Atom, Block, Function, Op
-from .layout import CONTROL, HEADER, Layout, Layouts, is_stop
+from .ir import CASTS, OUT_OF_MEMORY, UNUSUAL, Access, Atom, Block, Function, Op
+from .layout import CONTROL, HEADER, OVERREAD, Layout, Layouts, is_stop
 from .library.registry import is_model
 from .optimize.facts import Facts
 
 STACK_BYTES, STACK_ITEMS = 1024, 64
 """The most that a buffer takes on the stack."""
 
-_CASTS = ("sext", "zext", "trunc", "sitofp", "fptosi", "bitcast", "ptrtoint")
 _STORAGE = {"b": "i8", "h": "i16", "i": "i32", "q": "i64", "d": "double"}
 
 _PRELUDE = """
@@ -49,6 +48,32 @@ done:
 }}
 declare void @llvm.assume(i1)
 
+define internal coldcc ptr @regrow(
+  ptr %base, i64 %count, ptr %old, i64 %size, i64 %stride, i64 %entry, i1 %pointers
+) cold noinline nounwind {{
+  %sane = icmp ult i64 %count, 2147483648
+  br i1 %sane, label %make, label %none
+make:
+  %body = mul i64 %count, %stride
+  %padded = add i64 %body, 15
+  %bytes = and i64 %padded, -8
+  %high = shl i64 %count, 32
+  %header = or i64 %high, %entry
+  %made = call ptr @allocate(ptr %base, i64 %bytes, i64 %header)
+  %real = icmp ne ptr %made, null
+  br i1 %real, label %fill, label %none
+fill:
+  %to = getelementptr i8, ptr %made, i64 8
+  %from = getelementptr i8, ptr %old, i64 8
+  %cleared = select i1 %pointers, i64 %body, i64 0
+  call void @llvm.memset.p0.i64(ptr %to, i8 0, i64 %cleared, i1 0)
+  %used = mul i64 %size, %stride
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %used, i1 0)
+  ret ptr %made
+none:
+  ret ptr null
+}}
+
 !0 = !{{!"branch_weights", i32 4000, i32 1}}
 !1 = !{{}}
 !2 = !{{!"heap"}}
@@ -60,6 +85,13 @@ def text(functions: list[Function], layouts: Layouts, facts: Facts) -> str:
     """A module in which the first function is `entry`."""
     module = _Module(functions, layouts, facts)
     bodies = [_Writer(module, function).write() for function in functions]
+    import os
+    if os.environ.get("TWICE"):
+        for i, body in enumerate(bodies):
+            name = module.names[functions[i]]
+            if body.count(name + "(") == 2:
+                head, rest = body.split("\n", 1)
+                bodies[i] = head + "\n" + rest.replace(name + "(", name + "b(") + "\n" + head.replace(name + "(", name + "b(").replace("nounwind", "nounwind alwaysinline") + "\n" + rest
     words = {name: 8 * at for at, name in enumerate(CONTROL)}
     prelude = _PRELUDE.format(tag=module.tag("control"), **words)
     return "\n".join([prelude, *bodies, *module.declarations.values(), *module.metadata])
@@ -85,7 +117,8 @@ class _Module:
         return self.tags[key]
 
     def table(self, layout: Layout) -> str:
-        name, data = f"@table{layout.entry}", bytes(HEADER) + self.facts.tables[layout]
+        name, data = f"@table{layout.entry}", self.facts.tables[layout]
+        data = bytes(OVERREAD * layout.overread + HEADER) + data + bytes(OVERREAD * layout.overread)
         escaped = "".join(f"\\{byte:02x}" for byte in data)
         self.declarations[name] = f'{name} = private constant [{len(data)} x i8] c"{escaped}", align 8'
         return name
@@ -94,6 +127,11 @@ class _Module:
 def _returns(function: Function) -> str:
     leaves = function.result.leaves if function.result else ()
     return f"{{{', '.join(['i64', *leaves])}}}" if leaves else "i64"
+
+
+def _stored(layout: Layout, leaf: str) -> str:
+    """A leaf's type in memory."""
+    return _STORAGE[layout.storage.lower()] if layout.storage else "i8" if leaf == "i1" else leaf
 
 
 def _literal(atom: int | float, leaf: str) -> str:
@@ -205,11 +243,21 @@ class _Writer:
 
     def plain(self, op: Op) -> None:
         first = op.args[0]
-        if op.name in _CASTS:
+        if op.name in ("sdiv", "sitofp") and (wide := getattr(first, "leaf", op.leaf))[1:].isdigit() and wide != "i64":
+            self.apart(op, wide)
+        elif op.name in CASTS:
             source = first.leaf if isinstance(first, Op) else op.detail or "i1"
             self.define(op, f"{op.name} {source} {self.use(first, source)} to {op.leaf}")
         else:
             self.define(op, f"{op.name} {op.leaf} {', '.join(self.use(arg, op.leaf) for arg in op.args)}")
+
+    def apart(self, op: Op, wide: str) -> None:
+        """In a function of its own, so that LLVM cannot narrow it to 128 bits and call a missing helper."""
+        name, parameters = f"{op.name}.{wide}", ["%a", "%b"][: len(op.args)]
+        self.define(op, self.call(name, op.leaf, [wide] * len(op.args), [self.use(a, wide) for a in op.args]))
+        operands = f"{wide} {', '.join(parameters)}{' to double' * (op.name == 'sitofp')}"
+        head = f"define {op.leaf} @{name}({', '.join(f'{wide} {p}' for p in parameters)}) noinline"
+        self.module.declarations[name] = f"{head} {{\n%r = {op.name} {operands}\nret {op.leaf} %r\n}}"
 
     def _icmp(self, op: Op) -> None:
         test, leaf = op.detail
@@ -220,7 +268,7 @@ class _Writer:
     def _select(self, op: Op) -> None:
         condition, *choices = op.args
         both = ", ".join(f"{op.leaf} {self.use(choice, op.leaf)}" for choice in choices)
-        self.define(op, f"select i1 {self.use(condition, 'i1')}, {both}")
+        self.define(op, f"select {getattr(condition, 'leaf', 'i1')} {self.use(condition, 'i1')}, {both}")
 
     def call(self, name: str, result: str, leaves: list[str], args: list[str]) -> str:
         self.module.declarations[name] = f"declare {result} @{name}({', '.join(leaves)})"
@@ -240,7 +288,8 @@ class _Writer:
             return self.define(op, f"call {op.leaf} inttoptr (i64 {name} to ptr)({listed})")
         if name.startswith("llvm."):
             name += ".f64" if leaves[0] == "double" else f".{leaves[0]}"
-        self.define(op, self.call(name, op.leaf, leaves, args))
+        exactly = "" if name.startswith("llvm.") else " nobuiltin"  # LLVM would turn pow(x, 0.5) into sqrt
+        self.define(op, self.call(name, op.leaf, leaves, args) + exactly)
 
     # Control
 
@@ -279,7 +328,17 @@ class _Writer:
         self.names[op] = "%base"
 
     def _root(self, op: Op) -> None:
-        self.names[op] = self.at("%base", self.facts.pins.get(self.layouts.root, (0, 0))[0])
+        self.names[op] = self.at("%base", self.facts.pins[self.layouts.root].offset if self.facts.pins else 0)
+
+    def _row(self, op: Op) -> None:
+        pin = self.facts.pins[op.detail]
+        first, size = self.at("%base", pin.offset), op.detail.size(pin.rows)
+        self.define(op, f"getelementptr [{size} x i8], ptr {first}, i64 {self.use(op.args[0])}")
+
+    def _shadow(self, op: Op) -> None:
+        word = self.value(f"getelementptr i64, ptr {self.at('%base', self.facts.shadows[op.detail])}, i64 {self.use(op.args[0])}")
+        rest = f"ptr {word}, align 8, !tbaa {self.module.tag(op.detail)}"
+        self.lines.append(f"{self.name(op)} = load i64, {rest}" if op.leaf else f"store i64 {self.use(op.args[1])}, {rest}")
 
     def _control(self, op: Op) -> None:
         word = self.at("%base", 8 * CONTROL.index(op.detail))
@@ -299,9 +358,9 @@ class _Writer:
     def pointer(self, layout: Layout, atom: Atom, offset: int, index: Atom | None = None) -> str:
         """The address of a leaf. That of a pinned object does not depend on the pointer."""
         if layout in self.facts.tables:
-            start = self.at(self.module.table(layout), offset)
-        elif layout in self.facts.pins:
-            start = self.at("%base", self.facts.pins[layout][0] + offset)
+            start = self.at(self.module.table(layout), offset + OVERREAD * layout.overread)
+        elif self.facts.is_single(layout):
+            start = self.at("%base", self.facts.pins[layout].offset + offset)
         else:
             start = self.at(self.use(atom, "ptr"), offset)
         if index is None:
@@ -312,7 +371,7 @@ class _Writer:
         """The type in memory, and the rest of a load or store."""
         layout = self.layouts[access.ref]
         pointer = self.pointer(layout, holder, layout.offset(access.field, access.part), index)
-        stored = _STORAGE[layout.storage.lower()] if layout.storage else "i8" if leaf == "i1" else leaf
+        stored = _stored(layout, leaf)
         align = layout.row.size if layout.storage else {"i8": 1, "i32": 4}.get(stored, 8)
         return stored, f"ptr {pointer}, align {align}, !tbaa {self.module.tag((layout, access.field))}"
 
@@ -321,10 +380,6 @@ class _Writer:
         layout = self.layouts[access.ref]
         if is_stop(access):
             return self.define(op, f"load volatile i64, ptr %base, !tbaa {self.module.tag('control')}")
-        known = self.facts.constants.get(layout, {}).get(layout.first[access.field] + access.part)
-        if known is not None:
-            number = int.from_bytes(known, "little", signed=True) if isinstance(known, bytes) else known
-            return self.define(op, f"bitcast {op.leaf} {_literal(number, op.leaf)} to {op.leaf}")
         stored, rest = self.access(access, op.leaf, *op.args)
         if access.field not in layout.written and not layout.allocated:
             rest += ", !invariant.load !1"
@@ -345,6 +400,17 @@ class _Writer:
             value = self.value(f"{'zext' if leaf == 'i1' else 'trunc'} {leaf} {value} to {stored}")
         self.lines.append(f"store {stored} {value}, {rest}")
 
+    def _matching(self, op: Op) -> None:
+        ref, test = op.detail
+        layout = self.layouts[ref]
+        pointer = self.pointer(layout, op.args[0], HEADER, op.args[1])
+        row = self.value(f"load <16 x i8>, ptr {pointer}, align 1, !tbaa {self.module.tag((layout, 'item'))}")
+        byte = self.value(f"trunc i64 {self.use(op.args[2])} to i8")
+        one = self.value(f"insertelement <16 x i8> poison, i8 {byte}, i32 0")
+        each = self.value(f"shufflevector <16 x i8> {one}, <16 x i8> poison, <16 x i32> zeroinitializer")
+        found = self.value(f"icmp {test} <16 x i8> {row}, {each}")
+        self.define(op, f"zext i16 {self.value(f'bitcast <16 x i1> {found} to i16')} to i64")
+
     def _move(self, op: Op) -> None:
         target, source = (self.layouts[ref] for ref in op.detail)
         to = self.pointer(target, op.args[0], HEADER, op.args[1])
@@ -352,9 +418,10 @@ class _Writer:
         size = self.value(f"mul i64 {self.use(op.args[4])}, {target.row.size}")
         self.lines.append(f"call void @llvm.memmove.p0.p0.i64(ptr {to}, ptr {start}, i64 {size}, i1 0)")
 
-    def on_stack(self, size: int) -> str:
+    def on_stack(self, size: int, margin: int = 0) -> str:
         name = "%" + self.fresh()
-        self.allocas.append(f"{name} = alloca [{size} x i8], align 8")
+        self.allocas.append(f"{name}.whole = alloca [{size + 2 * margin} x i8], align 8")
+        self.allocas.append(f"{name} = getelementptr i8, ptr {name}.whole, i64 {margin}")
         return name
 
     def on_heap(self, size: int | str, header: int | str) -> str:
@@ -385,6 +452,11 @@ class _Writer:
     def _buffer(self, op: Op) -> None:
         ref, owner = op.detail
         layout, count = self.layouts[ref], self.use(op.args[0])
+        if len(op.args) > 1:
+            old = f"ptr {self.use(op.args[2], 'ptr')}, i64 {self.use(op.args[1])}"
+            shape = f"i64 {layout.row.size}, i64 {layout.entry}, i1 {int('ptr' in layout.leaves)}"
+            self.define(op, f"call coldcc ptr @regrow(ptr %base, i64 {count}, {old}, {shape})")
+            return self.guard(self.value(f"icmp ne ptr {self.name(op)}, null"), OUT_OF_MEMORY)
         before, heap, after = self.label, self.fresh(), self.fresh()
         if room := self.stack_room(layout, owner and self.layouts[owner]):
             fits = self.value(f"icmp ule i64 {count}, {room}")
@@ -404,4 +476,37 @@ class _Writer:
         self.lines.append(f"br label %{after}")
         heap = self.label
         self.start(after)
-        self.define(op, f"phi ptr [{self.on_stack(layout.size(room))}, %{before}], [{made}, %{heap}]")
+        local = self.on_stack(layout.size(room), OVERREAD * layout.overread)
+        self.define(op, f"phi ptr [{local}, %{before}], [{made}, %{heap}]")
+
+    # Vectors
+
+    def _splat(self, op: Op) -> None:
+        width, leaf = op.leaf[1:-1].split(" x ")
+        one = self.value(f"insertelement {op.leaf} poison, {leaf} {self.use(op.args[0], leaf)}, i64 0")
+        self.define(op, f"shufflevector {op.leaf} {one}, {op.leaf} poison, <{width} x i32> zeroinitializer")
+
+    def _ramp(self, op: Op) -> None:
+        self.names[op] = f"<{', '.join(f'i64 {number}' for number in op.detail)}>"
+
+    def _stretch(self, op: Op) -> None:
+        """Every `step`th leaf from an element on, as one wide load."""
+        access, step = op.detail
+        layout, (count, leaf) = self.layouts[access.ref], op.leaf[1:-1].split(" x ")
+        width, stored = int(count), _stored(layout, leaf)
+        back = 0 if step > 0 else (width - 1) * -step
+        offset = layout.offset(access.field, access.part) - back * (8 if stored in ("ptr", "double") else int(stored[1:]) // 8)
+        start = self.at(self.pointer(layout, op.args[0], offset), self.value(f"mul i64 {self.use(op.args[1])}, {layout.row.size}"))
+        whole = f"<{width * abs(step)} x {stored}>"
+        loaded = self.value(f"load {whole}, ptr {start}, align 1, !tbaa {self.module.tag((layout, access.field))}")
+        picks = ", ".join(f"i32 {back + lane * step}" for lane in range(width))
+        picked = self.value(f"shufflevector {whole} {loaded}, {whole} poison, <{width} x i32> <{picks}>")
+        self.widen(op, layout, f"<{width} x {stored}>", self.value(f"freeze <{width} x {stored}> {picked}"))
+
+    def widen(self, op: Op, layout: Layout, stored: str, value: str) -> None:
+        if stored == op.leaf:
+            self.names[op] = value
+        elif op.leaf.endswith("i1>"):
+            self.define(op, f"icmp ne {stored} {value}, zeroinitializer")
+        else:
+            self.define(op, f"{'sext' if (layout.storage or '').islower() else 'zext'} {stored} {value} to {op.leaf}")

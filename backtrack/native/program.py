@@ -16,6 +16,8 @@ from .layout import Layouts
 from .live import Root
 from .lower import lower
 from .optimize.facts import Facts, survey
+from .optimize.folding import specialised
+from .optimize.sifting import sift
 from .refusal import Refusal
 from .runtime.loading import Image, Loader, WrongFact, WrongType
 from .runtime.machine import Machine
@@ -35,7 +37,10 @@ class Build:
 
     def __init__(self, program: "Program", facts: Facts) -> None:
         self.program, self.facts = program, facts
-        self.code = Code(llvm.text(program.functions, program.layouts, facts))
+        functions = reachable(specialised(program.functions, program.layouts, facts))
+        if __import__("os").environ.get("SIFT"):
+            sift(functions, program.layouts, facts)
+        self.code = Code(llvm.text(functions, program.layouts, facts))
 
 
 class Program:

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any
 
 from ... import engine, solution
+from .lists import List
 from .primitives import is_short, is_temporary, refuse, require, unrolled
 from .registry import implements
 
@@ -13,7 +14,9 @@ from .registry import implements
 def listed(candidates: Any, limit: int) -> Any:
     if isinstance(candidates, list):
         require(len(candidates) <= limit)
-        return candidates if is_temporary(candidates) else list(candidates)
+        if is_temporary(candidates):  # one record, whichever return made the list, can live in registers
+            return List(0, candidates)
+        return list(candidates)
     moves: list[Any] = []
     for move in candidates:
         require(len(moves) < limit)

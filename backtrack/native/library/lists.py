@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .primitives import buffer, choose, counting, forget, index, is_short, move, position, rarely, require, room
+from .primitives import buffer, choose, counting, forget, index, is_short, move, position, rarely, regrown, require, room, unite
 from .registry import Buffer, Stored, implements, models, raw
-from .sequences import Array, regrown
+from .sequences import Array
 from .sorting import sort
 
 
@@ -20,10 +20,15 @@ def list_(items: Any = ()) -> Any:
 
 @models(list)
 class List(Array):
-    def __init__(self, capacity: int) -> None:
-        self.size = 0
-        self.capacity = capacity = room(capacity, self)
-        self.items = buffer(capacity, self)
+    def __init__(self, capacity: int, donor: Any = None) -> None:
+        """Empty; or with the items of a donor that is not used again."""
+        if donor is None:
+            self.size = 0
+            self.capacity = capacity = room(capacity, self)
+            self.items = buffer(capacity, self)
+        else:
+            unite(self, donor)  # so that both are on the stack, or neither
+            self.size, self.capacity, self.items = donor.size, donor.capacity, donor.items
 
     @staticmethod
     def pack(items: list[Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .primitives import buffer, counting, index, is_constant, move, position, require
+from .primitives import counting, index, is_constant, move, position, require
 from .registry import raw
 
 
@@ -145,10 +145,3 @@ class Array(Searchable):
                 self.items[size] = item
                 size += 1
         self.size = size
-
-
-def regrown(items: Any, size: int, capacity: int) -> Any:
-    """A larger buffer with the same first items."""
-    larger = buffer(capacity)
-    move(larger, 0, items, 0, size)
-    return larger

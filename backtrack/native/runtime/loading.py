@@ -56,11 +56,11 @@ class Image:
             if self.hot > self.region.end or self.cold < self.region.start:
                 raise _Full
             self.put(loader.layouts.root, root, id(root))
-            while self.waiting:
-                layout, address, value = self.waiting.pop()
+            for layout, address, value in self.waiting:  # it grows on the way
                 row = loader.row_of(layout, value, self)
                 layout.row.pack_into(MEMORY, address + HEADER, *row)
-            if not facts.hold(self.addresses, self.base):
+            self.waiting.clear()
+            if not facts.hold(self.addresses):
                 raise WrongFact
         except BaseException:
             self.release()
@@ -83,9 +83,9 @@ class Image:
     def allocate(self, layout: Layout, count: int) -> int:
         others = self.addresses.setdefault(layout, [])
         if pin := self.facts.pins.get(layout):
-            if others or pin[1] != count:
+            if len(others) == pin.objects or pin.rows != count:
                 raise WrongFact
-            address = self.base + pin[0]
+            address = self.base + pin.offset + len(others) * layout.size(count)
         elif layout.is_hot:
             address = self.hot
             self.hot += layout.size(count)

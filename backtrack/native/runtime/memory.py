@@ -11,7 +11,7 @@ import ctypes
 import mmap
 import sys
 
-from ..layout import CONTROL
+from ..layout import CONTROL, OVERREAD
 
 MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2)).from_address(0)).cast("B")
 """The address space, so that an address is an index."""
@@ -27,10 +27,10 @@ class Region:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._mapping = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-        self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
+        self._mapping = mmap.mmap(-1, size + 4 * OVERREAD, access=mmap.ACCESS_COPY)
+        self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping)) + 2 * OVERREAD
         self.end = self.start + size
-        self.words = memoryview(self._mapping)[size // 2 :].cast("q")  # from the middle, for a base
+        self.words = memoryview(self._mapping)[2 * OVERREAD + size // 2 :].cast("q")  # from the middle, for a base
 
 
 _spare: dict[int, list[Region]] = {}
