@@ -1,0 +1,215 @@
+"""The table behind dict and its subclasses: entries in the order of their making, and an index to them.
+
+The index is searched in a straight line. Each of its 32-bit slots has an entry's number below, and more
+bits of the key's hash above, so a wrong key is seldom looked at. No hash is kept.
+
+Vacated slots are never used again. So no search passes the slot of the newest entry, and deleting that
+entry, as `undo` does, leaves no trace.
+"""
+
+from array import array
+from collections.abc import Iterator
+from typing import Any
+
+from .hashing import GOLDEN, is_same_key
+from .primitives import below, buffer, counting, forget, like, move, rarely, require, shift_right
+from .registry import Buffer, Stored, models, raw, shared
+from .sets_table import Bytes
+
+EMPTY, VACATED, TAKEN = 0, 1, 1 << 31
+FIRST_SHIFT = 60
+SPARSE = 1 << 14
+"""An index of up to this many slots is at most half full; a larger one, three quarters."""
+
+
+class Slots(Buffer):
+    storage = "I"
+    pooled = False
+
+
+@raw
+def _capacity(shift: int) -> int:
+    slots = 1 << 64 - shift
+    return slots >> 1 if slots <= SPARSE else slots - (slots >> 2)
+
+
+@raw
+def _shift_for(count: int) -> int:
+    shift = FIRST_SHIFT
+    while _capacity(shift) < count:
+        shift -= 1
+    return shift
+
+
+@models(None)
+class Entries:
+    """`end` entries, of which `size` are not `dead`; `spare` more can be made before the table is rebuilt."""
+
+    size: int
+
+    def __init__(self) -> None:
+        self.size = self.deletions = 0
+        self._open(FIRST_SHIFT, _capacity(FIRST_SHIFT), self)
+
+    @raw
+    def _open(self, shift: int, capacity: int, owner: Any = None) -> None:
+        require(shift > 33)
+        slots = 1 << 64 - shift
+        self.shift, self.mask, self.end, self.spare = shift, slots - 1, 0, capacity
+        self.names, self.contents = buffer(capacity, owner), buffer(capacity, owner)
+        self.dead = buffer(capacity, owner, Bytes)
+        self.slots = index = buffer(slots, owner, Slots)
+        for at in counting(0, slots):
+            index[at] = EMPTY
+
+    @staticmethod
+    def pack(mapping: Any) -> dict[str, Any]:
+        size = len(mapping)
+        shift = min(_shift_for(size), 64 - (4 * size).bit_length()) if size < 256 else _shift_for(size)
+        mask = (1 << 64 - shift) - 1
+        slots, upper = array("I", bytes(4 * mask + 4)), TAKEN - 1 & ~mask
+        for entry, code in enumerate(map(hash, mapping), TAKEN):
+            mixed = code * GOLDEN >> shift - 32
+            at = mixed >> 32 & mask
+            while slots[at]:
+                at = at + 1 & mask
+            slots[at] = mixed & upper | entry
+        return {
+            "size": size,
+            "deletions": 0,
+            "shift": shift,
+            "mask": mask,
+            "end": size,
+            "spare": 0,
+            "names": Buffer([*mapping]),
+            "contents": Buffer([*mapping.values()]),
+            "dead": Bytes(memoryview(bytes(size))),
+            "slots": Slots(slots),
+        }
+
+    @staticmethod
+    def fill(
+        target: Any, size: int, end: int, names: Stored, contents: Stored, dead: Stored, **rest: Any
+    ) -> None:
+        if size == end:
+            keys, values = names.read(end), contents.read(end)
+        else:
+            alive = [at for at, gone in enumerate(dead.read(end)) if not gone]
+            keys, values = names.pick(alive), contents.pick(alive)
+        target.clear()
+        dict.update(target, zip(keys, values))
+
+    @staticmethod
+    def fingerprint(mapping: Any) -> Any:
+        held = [*mapping, *mapping.values(), getattr(mapping, "default_factory", None)]
+        return [*map(id, held)], held
+
+    def __len__(self) -> int:
+        return self.size
+
+    @raw
+    def _start(self, code: int) -> tuple[int, int]:
+        """The first slot for a hash, and the upper bits of what is put there."""
+        mixed = shift_right(code * GOLDEN, self.shift - 32)
+        return shift_right(mixed, 32), mixed & TAKEN - 1 & ~self.mask | TAKEN
+
+    @raw
+    def _search(self, key: Any, code: int) -> tuple[int, int]:
+        """The key's entry and slot; or -1, and the slot that it would get."""
+        at, tag = self._start(code)
+        while True:
+            word = self.slots[at]
+            if below(word ^ tag, self.mask):
+                if not rarely(not is_same_key(self.names[word ^ tag], key, code)):
+                    return word ^ tag, at
+            elif word == EMPTY:
+                return -1, at
+            at = at + 1 & self.mask
+
+    def _find(self, key: Any) -> int:
+        return self._search(key, hash(key))[0]
+
+    def _has(self, key: Any, code: int) -> bool:
+        return self._search(key, code)[0] >= 0
+
+    @raw
+    def _free_slot(self, code: int) -> int:
+        at = self._start(code)[0]
+        while self.slots[at] != EMPTY:
+            at = at + 1 & self.mask
+        return at
+
+    @raw
+    def _insert(self, key: Any, code: int, slot: int, value: Any) -> None:
+        if rarely(self.spare == 0):
+            slot = self._rebuild(code)
+        self._append(key, code, slot, value)
+        self.size += 1
+
+    @raw
+    def _append(self, key: Any, code: int, slot: int, value: Any) -> None:
+        entry = self.end
+        self.slots[slot] = self._start(code)[1] | entry
+        self.names[entry], self.contents[entry], self.dead[entry] = key, value, 0
+        self.end = entry + 1
+        self.spare -= 1
+
+    @shared
+    @raw
+    def _rebuild(self, code: int) -> int:
+        """Make room and drop the dead. Gives the free slot for a hash."""
+        names, contents, dead, end = self.names, self.contents, self.dead, self.end
+        shift = _shift_for(self.size + (self.size >> 1) + 1)
+        self._open(shift, _capacity(shift))
+        for entry in counting(0, end):
+            if not dead[entry]:
+                own = hash(names[entry])
+                self._append(names[entry], own, self._free_slot(own), contents[entry])
+        return self._free_slot(code)
+
+    @raw
+    def _delete(self, entry: int, slot: int) -> None:
+        forget(self.names, entry)
+        forget(self.contents, entry)
+        self.size -= 1
+        self.deletions += 1
+        if entry == self.end - 1:
+            self.slots[slot] = EMPTY
+            self.spare += 1
+            while entry > self.size and self.dead[entry - 1]:
+                entry -= 1
+            self.end = entry
+        else:
+            self.slots[slot], self.dead[entry] = VACATED, 1
+
+    @raw
+    def _mirror(self, other: Any) -> None:
+        """Copy the entries and the index of a table with none dead, into a new one."""
+        like(self.names, other.names)
+        like(self.contents, other.contents)
+        size = other.size
+        self._open(other.shift, size + other.spare)
+        move(self.slots, 0, other.slots, 0, other.mask + 1)
+        move(self.names, 0, other.names, 0, size)
+        move(self.contents, 0, other.contents, 0, size)
+        move(self.dead, 0, other.dead, 0, size)
+        self.size, self.end, self.spare = size, size, other.spare
+
+    def _alive(self, backwards: bool = False) -> Iterator[int]:
+        """The entries' numbers. What a change of keys on the way does is Python's to say."""
+        return self._walk(self.size, self.deletions, backwards)
+
+    @raw
+    def _walk(self, size: int, deletions: int, backwards: bool) -> Iterator[int]:
+        require(self.size == size and self.deletions == deletions)
+        end = self.end
+        for step in counting(0, end):
+            entry = end - 1 - step if backwards else step
+            if size == end or not self.dead[entry]:
+                yield entry
+                require(self.size == size and self.deletions == deletions)
+
+    def _entries(self, any_order: bool) -> Iterator[Any]:
+        """Each key and its hash, as sets give theirs."""
+        for entry in self._alive():
+            yield self.names[entry], hash(self.names[entry])

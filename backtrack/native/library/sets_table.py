@@ -1,0 +1,390 @@
+"""The table behind set and frozenset. Each member is in the slot where CPython has it, so the order is the same.
+
+A search for a hash starts at its low bits, looks at a run of slots, and jumps on by its higher bits.
+Two things make that cheaper here, and neither moves a member:
+
+- Each slot has a one-byte tag, so one instruction looks at a whole run.
+- A set of ints also has its members from 0 to 63 as the bits of `low`.
+
+A temporary set of ints whose order nothing ever asks for is *loose*: those members are only in `low`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..refusal import Refusal
+from ..types import ABSENT
+from . import sets_live
+from .hashing import GOLDEN, is_same_key
+from .primitives import (
+    admit,
+    below,
+    bits,
+    buffer,
+    choose,
+    counting,
+    foreign,
+    forget,
+    holds_nothing,
+    holds_words,
+    is_assigned,
+    is_temporary,
+    like,
+    matching,
+    move,
+    rarely,
+    refuse,
+    require,
+    shift_right,
+)
+from .registry import Buffer, Stored, raw, shared
+from .sets_live import IS_KNOWN
+
+EMPTY, VACATED, TAKEN = 0, 1, 128
+"""Tags. That of a member is `TAKEN` plus seven bits made from its hash."""
+
+SMALLEST, RUN, PADDING = 8, 10, 16
+
+
+class Bytes(Buffer):
+    storage = "B"
+    pooled = False
+
+
+def lowest(word: int) -> Any:
+    return foreign("llvm.cttz", int, word, False)
+
+
+def population(word: int) -> Any:
+    return foreign("llvm.ctpop", int, word)
+
+
+@raw
+def _tag(code: int) -> int:
+    return shift_right(code * GOLDEN, 57) | TAKEN
+
+
+@raw
+def _run(at: int, mask: int) -> Any:
+    """A bit for each slot that is tried from this one on. There is no run near the table's end."""
+    return choose(at + RUN - 1 <= mask, (1 << RUN) - 1, 1)
+
+
+@raw
+def _first_empty(tags: Any, mask: int, code: int) -> int:
+    start = at = code & mask
+    while tags[at] != EMPTY:
+        at += 1
+        if at == start + RUN or start + RUN - 1 > mask:
+            code = shift_right(code, 5)
+            start = at = start * 5 + 1 + code & mask
+    return at
+
+
+@raw
+def slots_over(count: int) -> Any:
+    return choose(count < SMALLEST, SMALLEST, 1 << 64 - foreign("llvm.ctlz", int, count, False))
+
+
+def is_word(key: Any) -> bool:
+    return type(key) is int and bits(key) == 64
+
+
+class Table:
+    """`size` members in `mask + 1` slots, of which `filled` are not empty."""
+
+    size: int
+    ordered: None  # assigned by whatever depends on the order
+
+    def __init__(self, slots: int = SMALLEST) -> None:
+        if not IS_KNOWN:
+            refuse("sets are not supported on this version of Python")
+        self.size = self.low = self.finger = 0
+        self.code = -1
+        self._open(slots, self)
+
+    @raw
+    def _open(self, slots: int, owner: Any = None) -> None:
+        self.mask, self.filled = slots - 1, 0
+        self.keys, self.hashes = buffer(slots, owner), buffer(slots, owner)
+        self.tags = tags = buffer(slots + PADDING, owner, Bytes)
+        for at in counting(0, slots + PADDING):
+            tags[at] = EMPTY
+
+    @staticmethod
+    def pack(members: Any) -> dict[str, Any]:
+        if not IS_KNOWN:
+            raise Refusal("sets are not supported on this version of Python")
+        addresses, hashes, filled, finger = sets_live.read(members)
+        ints = {int}.issuperset(map(type, members))
+        keys, tags = [0 if ints and members else ABSENT] * len(hashes), bytearray(len(hashes) + PADDING)
+        following = iter(members).__next__
+        for at, code in enumerate(hashes):
+            if code == -1:
+                tags[at] = VACATED
+            elif addresses[at]:
+                keys[at], tags[at] = following(), code * GOLDEN >> 57 & 127 | TAKEN
+        low = sum([1 << key for key in members if 0 <= key < 64]) if ints else 0
+        return {
+            "size": len(members),
+            "low": low - (low >> 63 << 64),
+            "finger": finger,
+            "code": -1,
+            "mask": len(hashes) - 1,
+            "filled": filled,
+            "keys": Buffer(keys),
+            "hashes": Buffer(hashes),
+            "tags": Bytes(memoryview(tags)),
+            "ordered": None,
+        }
+
+    # What is known when compiling
+
+    def _has_ints(self) -> bool:
+        return holds_words(self.keys)
+
+    def _is_loose(self) -> bool:
+        return holds_words(self.keys) and is_temporary(self) and not is_assigned(self, "ordered")
+
+    # Looking
+
+    def __len__(self) -> int:
+        return self.size
+
+    def _is_low(self) -> Any:
+        """Whether `low` is the whole of this set of ints."""
+        return not rarely(self.size != population(self.low))
+
+    @raw
+    def _has(self, key: Any, code: Any = None) -> Any:
+        if self._has_ints() and is_word(key):
+            if below(key, 64):
+                return self.low >> key & 1 != 0
+            return self.size != population(self.low) and _find_apart(self, key) >= 0
+        if self._has_ints():
+            self.ordered = None  # 1.0 and True must find 1 in the table
+        return self._find(key, hash(key) if code is None else code) >= 0
+
+    @raw
+    def _find(self, key: Any, code: int) -> Any:
+        """The key's slot, or -1."""
+        tags, mask, tag, jump = self.tags, self.mask, _tag(code), code
+        at = choose(mask < PADDING, 0, code & mask)  # a small table is seen whole
+        run = choose(mask < PADDING, -1, _run(at, mask))
+        while True:
+            hits = matching(tags, at, tag)
+            while hits:
+                slot = at + lowest(hits)
+                if not rarely(not is_same_key(self.keys[slot], key, code)):
+                    return slot
+                hits &= hits - 1
+            if matching(tags, at, EMPTY) & run:
+                return -1
+            jump = shift_right(jump, 5)
+            at = at * 5 + 1 + jump & mask
+            run = _run(at, mask)
+
+    @raw
+    def _slots(self) -> Iterator[int]:
+        """Those of the members. As in CPython, the table may change on the way if the size does not."""
+        size, start, ahead = self.size, 0, -1
+        while start <= self.mask:
+            taken = matching(self.tags, start, TAKEN, or_more=True) & ahead
+            if taken:
+                yield start + lowest(taken)
+                require(self.size == size)
+                ahead = ~(taken ^ taken - 1)
+            else:
+                start, ahead = start + 16, -1
+
+    def __iter__(self) -> Iterator[Any]:
+        self.ordered = None
+        return self._in_order(self.size)
+
+    def _in_order(self, size: int) -> Iterator[Any]:
+        require(self.size == size)
+        for at in self._slots():
+            yield self.keys[at]
+
+    @raw
+    def _ints(self) -> Iterator[Any]:
+        """The members of a set of ints, with those in `low` first and rising. The set must not change meanwhile."""
+        if holds_nothing(self.keys):
+            return
+        low, at = self.low, -1
+        for _ in counting(0, self.size):
+            if rarely(low == 0):
+                at = _next_high(self.tags, self.keys, at)
+                key = self.keys[at]
+            else:
+                key = lowest(low)
+                low &= low - 1
+            yield key
+
+    def _entries(self, any_order: bool) -> Iterator[Any]:
+        """Each member and its hash."""
+        if any_order and self._has_ints():
+            for key in self._ints():
+                yield key, hash(key)
+        else:
+            self.ordered = None
+            for at in self._slots():
+                yield self.keys[at], self.hashes[at]
+
+    # Changing
+
+    @raw
+    def _add(self, key: Any, code: Any = None) -> None:
+        admit(self.keys, key)
+        if self._is_loose():
+            if rarely(not below(key, 64)):
+                return _add_apart(self, key)
+            self.size += ~self.low >> key & 1
+            self.low |= 1 << key
+            return
+        code = hash(key) if code is None else code
+        if not self._has(key, code):
+            self._insert(key, code)
+
+    @raw
+    def _insert(self, key: Any, code: int) -> None:
+        """Put a new member in the last vacated slot on the way to an empty one, or else in that."""
+        tags, mask, jump = self.tags, self.mask, code
+        at, slot = code & mask, -1
+        while True:
+            run = _run(at, mask)
+            empty = matching(tags, at, EMPTY) & run
+            vacated = matching(tags, at, VACATED) & run & (empty ^ empty - 1)
+            slot = choose(vacated, at + 63 - foreign("llvm.ctlz", int, vacated, False), slot)
+            if empty:
+                break
+            jump = shift_right(jump, 5)
+            at = at * 5 + 1 + jump & mask
+        self._place(choose(slot < 0, at + lowest(empty), slot), key, code)
+        self._count(key, slot < 0)
+
+    @raw
+    def _append(self, key: Any, code: int) -> None:
+        """Add a new member to a table without vacated slots."""
+        admit(self.keys, key)
+        if self._is_loose():
+            return self._add(key)
+        self._place(_first_empty(self.tags, self.mask, code), key, code)
+        self._count(key, True)
+
+    def _place(self, slot: int, key: Any, code: int) -> None:
+        self.tags[slot], self.keys[slot], self.hashes[slot] = _tag(code), key, code
+
+    @raw
+    def _count(self, key: Any, was_empty: bool) -> None:
+        self._flip(key)
+        self.size += 1
+        self.filled += was_empty
+        if rarely(was_empty & (self.filled * 5 >= self.mask * 3)):
+            self._grow()
+
+    @raw
+    def _flip(self, key: Any) -> None:
+        if self._has_ints():
+            self.low ^= choose(below(key, 64), 1 << (key & 63), 0)
+
+    @raw
+    def _discard(self, key: Any, code: Any = None) -> bool:
+        """False if it was no member."""
+        if self._is_loose() and is_word(key) and below(key, 64):
+            found = self.low >> key & 1
+            self.size -= found
+            self.low &= ~(1 << key)
+            return found != 0  # type: ignore[no-any-return]
+        if not is_word(key):
+            self.ordered = None
+        slot = self._find(key, hash(key) if code is None else code)
+        if slot >= 0:
+            self._vacate(slot)
+        return slot >= 0  # type: ignore[no-any-return]
+
+    @raw
+    def _vacate(self, slot: int) -> None:
+        self._flip(self.keys[slot])
+        self.tags[slot] = VACATED
+        forget(self.keys, slot)
+        self.size -= 1
+
+    def _clear(self) -> None:
+        self.size = self.low = 0
+        self._open(SMALLEST)
+
+    @raw
+    def _grow(self) -> None:
+        self._resize(self.size * choose(self.size > 50000, 2, 4))
+
+    @shared
+    @raw
+    def _resize(self, least: int) -> None:
+        """Move to more than `least` slots, none of them vacated."""
+        tags, keys, hashes, mask = self.tags, self.keys, self.hashes, self.mask
+        self._open(slots_over(least))
+        for group in counting(0, mask + 16 >> 4):
+            taken = matching(tags, 16 * group, TAKEN, or_more=True)
+            self.filled += population(taken)
+            while taken:
+                at = 16 * group + lowest(taken)
+                self._place(_first_empty(self.tags, self.mask, hashes[at]), keys[at], hashes[at])
+                taken &= taken - 1
+
+    @raw
+    def _mirror(self, other: Any) -> None:
+        """Copy another table slot for slot, into one of the same size."""
+        like(self.keys, other.keys)
+        other.ordered = None
+        move(self.tags, 0, other.tags, 0, self.mask + 1)
+        move(self.hashes, 0, other.hashes, 0, self.mask + 1)
+        if self._has_ints():
+            move(self.keys, 0, other.keys, 0, self.mask + 1)
+        else:
+            for at in other._slots():
+                self.keys[at] = other.keys[at]
+        self.size, self.filled, self.low = other.size, other.filled, other.low
+
+    def _set_low(self, low: int) -> None:
+        """Set all the members of a loose set that has none in its table."""
+        self.low, self.size = low, population(low)
+
+
+@shared
+def _find_apart(table: Any, key: int) -> Any:
+    return table._find(key, hash(key))
+
+
+@shared
+def _add_apart(table: Any, key: int) -> None:
+    if _find_apart(table, key) < 0:
+        table._insert(key, hash(key))
+
+
+@raw
+def _next_high(tags: Any, keys: Any, at: int) -> int:
+    """The next slot whose member is not in `low`. There must be one."""
+    while True:
+        at += 1
+        if tags[at] >= TAKEN and not below(keys[at], 64):
+            return at
+
+
+def restore(
+    make: Any, mask: int, filled: int, finger: int, keys: Stored, hashes: Stored, tags: Stored
+) -> Any:
+    """The real set that `make` gives for a list of the members, with this table."""
+    marks = tags.read(mask + 1)
+    slots = [at for at, tag in enumerate(marks) if tag >= TAKEN]
+    members, codes = keys.pick(slots), hashes.pick(slots)
+    made = make(members)
+    if len(made) == len(members) and codes == [
+        *map(hash, members)
+    ]:  # an object new to Python has a new address
+        addresses = [sets_live.VACATED if tag else 0 for tag in marks]
+        table = sets_live.Table(addresses, [-1 if tag else 0 for tag in marks], filled, finger)
+        for at, member, code in zip(slots, members, codes):
+            addresses[at], table.hashes[at] = id(member), code
+        sets_live.arrange(made, table)
+    return made
