@@ -125,11 +125,7 @@ def is_named_tuple(cls: Any) -> bool:
 
 def model_for(value: Any) -> Any:
     """The library class that stands for a live value, if there is one."""
-    model = MODELS.get(type(value))
-    if model is None:
-        if type(value).__module__ == "numpy":
-            __import__(f"{__package__}.library.arrays")
-        model = lookup(MODELS, type(value))
+    model = MODELS.get(type(value)) or lookup(MODELS, type(value))
     return model.variant(value) if hasattr(model, "variant") else model
 
 
@@ -223,7 +219,7 @@ class Census:
 
     def _buffers(self, group: Sequence[Buffer]) -> Ref:
         cls: Any = type(group[0])
-        if cls.storage:
+        if cls.storage and cls.pooled:
             return self.inference.shared(cls)
         ref = Ref(cls)
         self._pending.append((ref, "item", [v for part in group for v in part.values if v is not ABSENT]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .iterators import Started
-from .objects import POSITIONAL, Slice, has_positions
+from .objects import in_any_order, POSITIONAL, Slice, has_positions
 from .primitives import choose, counting, index, is_iterator, is_short, poll, require, started, unrolled
 from .registry import implements
 
@@ -41,7 +41,7 @@ def all_(items: Any) -> bool:
 def sum_(items: Any, start: Any = 0) -> Any:
     require(not isinstance(start, (str, bytes)))
     total, error = start, 0.0
-    for item in items:
+    for item in in_any_order(items) if isinstance(start, int) else items:
         if COMPENSATED and isinstance(total, float) and isinstance(item, float):
             new = total + item
             if abs(new) < 1e999:
@@ -78,7 +78,7 @@ def _extreme(args: Any, key: Any, default: Any, greatest: bool) -> Any:
             best = choose(item > best if greatest else item < best, item, best)
         return best
     found: Any = None
-    for item in args[0] if len(args) == 1 else args:
+    for item in args if len(args) > 1 else in_any_order(args[0]) if key is None else args[0]:
         item = started(item)
         value = item if key is None else key(item)
         if found is None or (value > found[0] if greatest else value < found[0]):

@@ -79,6 +79,11 @@ def has_positions(value: Any) -> bool:
     return isinstance(value, POSITIONAL)
 
 
+def in_any_order(items: Any) -> Any:
+    """The items, for a reader that calls no user's code and whose answer for ints does not depend on their order."""
+    return items._ints() if isinstance(items, (set, frozenset)) and items._has_ints() else items  # type: ignore[union-attr]
+
+
 def indexable(items: Any) -> Any:
     return items if has_positions(items) else list(items)
 

@@ -218,6 +218,6 @@ def is_plain(value: Any) -> bool:
     _primitive()
 
 
-def matching(items: Any, at: int, low: int, high: int) -> int:
-    """A bit for each of the 16 bytes from `at` on that is between `low` and `high`, both included."""
+def matching(items: Any, at: int, byte: int, or_more: bool = False) -> int:
+    """A bit for each of the 16 bytes from `at` on that equals this one, or else is no less."""
     _primitive()

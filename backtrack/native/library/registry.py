@@ -26,6 +26,7 @@ class Buffer:
     """A fixed-size array, indexed without checks. In `pack`, `ABSENT` leaves an element empty."""
 
     storage: str | None = None  # a struct format letter, for subclasses that hold raw numbers
+    pooled = True  # the compiler takes all buffers of one such subclass for one another
 
     def __init__(self, values: Sequence[Any]) -> None:
         self.values = values
@@ -80,11 +81,13 @@ def raw(function: T) -> T:
 
 
 def lookup(table: dict[Any, Any], original: Any) -> Any:
+    module = getattr(original, "__module__", None)
+    if "numpy" in (module, type(original).__module__):
+        __import__(f"{__package__}.arrays")
     try:
         found = table.get(original)
     except TypeError:  # unhashable
         return None
-    module = getattr(original, "__module__", None)
     return found or table.get(f"{module}.{getattr(original, '__name__', '')}")
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .objects import in_any_order
 from .primitives import buffer, counting, move, refuse
 from .registry import implements, raw, shared
 
@@ -11,7 +12,7 @@ RUN = 12
 
 @implements(sorted)
 def sorted_(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
-    result = list(items)
+    result = list(in_any_order(items) if key is None else items)
     sort(result, key, reverse)
     return result
 

@@ -17,6 +17,7 @@ from ..library.registry import is_model
 from ..live import Root
 from ..refusal import Refusal
 from . import attributes, calls, resuming
+from . import hashing as hashing  # its meanings register themselves
 from .builder import Builder, Dead, Restart, Session
 from .numbers import SHIFTS
 from .values import constant

@@ -27,6 +27,9 @@ def takes_name(function: Any, at: int) -> bool:
     """Whether this argument is a name, and needs no string at run time."""
     return function is attrgetter or (function, at) in _NAMES
 
+NEGATIVE = "negative"
+"""Indices are taken not to be negative. Like a width, that is put right by compiling again if it fails."""
+
 
 def _means(original: Any) -> Callable[[Meaning], Meaning]:
     def register(function: Meaning) -> Meaning:
@@ -51,7 +54,7 @@ def _ref(value: Value) -> Ref:
 @_means(stubs.buffer)
 def _buffer(b: Builder, count: Value, owner: Value = NOTHING, kind: Value | None = None) -> Value:
     cls = known(kind) if kind else Buffer
-    ref = b.inference.shared(cls) if cls.storage else b.ref(cls)
+    ref = b.inference.shared(cls) if cls.storage and cls.pooled else b.ref(cls)
     holder = owner.type if isinstance(owner.type, Ref) else None
     return Value(ref, (b.op("buffer", "ptr", numbers.narrow(b, count), detail=(ref, holder)),))
 
@@ -177,7 +180,9 @@ def position(b: Builder, at: Value, size: Value) -> Value:
     index, count = _index(b, at).atom, size.atom
     if isinstance(index, Op):
         if not b.handler:
-            return _word(b.op("position", "i64", index, count, b.session.code_of(IndexError)))
+            wraps = NEGATIVE in b.session.widths or index.name in ("sub nsw", "xor")
+            code = b.session.code_of(IndexError) if wraps else b.overflow_code(NEGATIVE, 64)
+            return _word(b.op("position", "i64", index, count, code, detail=wraps))
         index = b.select(b.compare("slt", index, 0), b.op("add", "i64", index, count), index)
     elif index < 0:
         index = b.op("add", "i64", index, count) if isinstance(count, Op) else index + count
@@ -302,6 +307,8 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
         if known(wanted) is ABSENT:
             raise Refusal("isinstance() needs classes that are known when compiling")
         own = [attributes.python_class(member.type), member.type.cls]
+        if b.frame.definition.trusted and hasattr(own[1], "_dtype") and is_model(own[1]):
+            del own[0]  # numpy.float64 is a float to users, but the library takes a float to be a double
         try:
             return constant(any(isinstance(cls, type) and issubclass(cls, known(wanted)) for cls in own))
         except TypeError as error:

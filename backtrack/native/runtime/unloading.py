@@ -115,22 +115,27 @@ class Stored:
         return MEMORY[self.start : self.start + count * self.layout.row.size]
 
     def read(self, stop: int, start: int = 0) -> list[Any]:
-        if start >= stop:
+        size = self.layout.row.size
+        return self._decode(MEMORY[self.start + start * size : self.start + stop * size], stop - start)
+
+    def _decode(self, data: memoryview, count: int) -> list[Any]:
+        if count <= 0:
             return []
         layout, export = self.layout, self.export
         size = layout.row.size
-        data = MEMORY[self.start + start * size : self.start + stop * size]
         kind = layout.fields.get("item")
         if letter := layout.storage or _PLAIN.get(kind):  # type: ignore[arg-type]
             return data.cast(letter).tolist()  # type: ignore[call-overload,no-any-return]
-        rows = layout.row.iter_unpack(data) if size else [()] * (stop - start)
+        rows = layout.row.iter_unpack(data) if size else [()] * count
         if isinstance(kind, Struct) and kind.cls is tuple and _PLAIN.keys() >= set(kind.items):
             return list(rows)
         decode = export.unloader.decoders(layout)["item"]
         return [decode(row, export) for row in rows]
 
     def pick(self, indices: Iterable[int]) -> list[Any]:
-        return [self.read(at + 1, at)[0] for at in indices]
+        size, start = self.layout.row.size, self.start
+        rows = [MEMORY[start + at * size : start + at * size + size] for at in indices]
+        return self._decode(memoryview(b"".join(rows)), len(rows))
 
 
 class Unloader:
