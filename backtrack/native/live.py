@@ -148,6 +148,7 @@ class Census:
         self.inference = inference
         self.root = root
         self.widest = 64
+        self.refusal: Refusal | None = None  # a value is looked at only once, so this outlasts its round
         self.instances: dict[Hashable, dict[int, Any]] = {Root: {id(root): root}}
         self._mutables: dict[int, tuple[Any, Ref]] = {}
         self._asked: dict[Hashable, set[str]] = {}
@@ -161,7 +162,12 @@ class Census:
             self._ask(ref, name, list(self.instances.get(ref.cls, {}).values()))
             while self._pending:
                 holder, field, values = self._pending.pop()
-                if kind := self._type(values, 0, direct=holder.cls is Root and field != "problem"):
+                try:
+                    kind = self._type(values, 0, direct=holder.cls is Root and field != "problem")
+                except Refusal as refusal:
+                    self.refusal = refusal
+                    raise
+                if kind:
                     self.inference.store(holder, field, kind)
         return ref.field(name)
 

@@ -159,7 +159,6 @@ class Deque(Searchable):
         return made
 
     @shared
-    @raw
     def rotate(self, n: Any = 1) -> None:
         size, steps = self.size, index(n)
         if size > 1:

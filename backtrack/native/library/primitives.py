@@ -218,6 +218,11 @@ def is_plain(value: Any) -> bool:
     _primitive()
 
 
+def is_word(value: Any) -> bool:
+    """Whether this can only be a 64-bit int."""
+    _primitive()
+
+
 def matching(items: Any, at: int, byte: int, or_more: bool = False) -> int:
     """A bit for each of the 16 bytes from `at` on that equals this one, or else is no less."""
     _primitive()

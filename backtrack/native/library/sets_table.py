@@ -19,7 +19,6 @@ from .hashing import GOLDEN, is_same_key
 from .primitives import (
     admit,
     below,
-    bits,
     buffer,
     choose,
     counting,
@@ -29,6 +28,7 @@ from .primitives import (
     holds_words,
     is_assigned,
     is_temporary,
+    is_word,
     like,
     matching,
     move,
@@ -84,10 +84,6 @@ def _first_empty(tags: Any, mask: int, code: int) -> int:
 @raw
 def slots_over(count: int) -> Any:
     return choose(count < SMALLEST, SMALLEST, 1 << 64 - foreign("llvm.ctlz", int, count, False))
-
-
-def is_word(key: Any) -> bool:
-    return type(key) is int and bits(key) == 64
 
 
 class Table:

@@ -46,8 +46,8 @@ def lower(entry: Any, root: Root, widths: dict[Any, int]) -> tuple[Function, Ses
         if session.census.widest > widths.get(SHIFTS, 64):  # a program with wide masks will make more
             widths[SHIFTS] = session.census.widest
         elif not session.inference.changed and resuming.are_distinct(reachable(function)):
-            if session.refusal:
-                raise session.refusal
+            if refusal := session.census.refusal or session.refusal:
+                raise refusal
             _check_state(session)
             for part in reachable(function):
                 resuming.cut(session, part)

@@ -61,6 +61,11 @@ _asks(stubs.holds_nothing, lambda b, items: b.inference.read(_ref(items).field("
 _asks(stubs.holds_words, lambda b, items: b.inference.read(_ref(items).field("item")) in (None, INT))
 
 
+@_means(stubs.is_word)
+def _is_word(b: Builder, value: Value) -> Value:
+    return constant(value.type is INT)
+
+
 @_means(stubs.is_assigned)
 def _is_assigned(b: Builder, holder: Value, field: Value) -> Value:
     return constant(b.inference.read(_ref(holder).field(known(field))) is not None)
