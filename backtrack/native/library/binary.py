@@ -14,6 +14,7 @@ from .text import FIELDS, FIRST, Text, packed, space_for, unpacked
 
 class Octets(Buffer):
     storage = "B"
+    pooled = False
 
 
 def _byte(value: Any) -> int:
@@ -171,11 +172,13 @@ class ByteArray(Binary):
     def insert(self, at: Any, item: Any, /) -> None:
         List.insert(self, at, _byte(item))  # type: ignore[arg-type]
 
-    def remove(self, item: Any, /) -> None:
+    def remove(self: Any, item: Any, /) -> None:
         self.pop(self.index(_byte(item)))
 
-    def copy(self) -> Any:
+    def copy(self: Any) -> Any:
         return self[:]
+
+    _copied = copy
 
     def extend(self, items: Any, /) -> None:
         require(not hasattr(items, "__index__"))

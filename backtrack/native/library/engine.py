@@ -41,6 +41,8 @@ def copied(value: Any) -> Any:
         return {copied(key): copied(item) for key, item in value.items()}
     if isinstance(value, set):
         return set([copied(item) for item in value])
+    if hasattr(value, "_copied"):  # a model that knows how
+        return value._copied()
     refuse("copying this kind of snapshot is not supported")
 
 

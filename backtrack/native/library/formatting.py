@@ -18,7 +18,7 @@ def str_(value: Any = "", encoding: Any = None) -> Any:
         return value.decode(encoding)
     if isinstance(value, strings.Str):
         return value
-    if type(value).__str__ is object.__str__:
+    if type(value).__str__ is object.__str__:  # type: ignore[comparison-overlap]
         return repr_(value)
     return _text(value.__str__())
 
@@ -145,7 +145,7 @@ def format_(value: Any, spec: Any = None, /) -> Any:
         return str_(value) if spec is None or spec == "" else _formatted(+value, _text(spec))  # type: ignore[operator]
     if type(value) is int or type(value) is float or type(value) is str:
         return str_(value) if spec is None else _formatted(value, _text(spec))
-    if type(value).__format__ is object.__format__:
+    if type(value).__format__ is object.__format__:  # type: ignore[comparison-overlap]
         require(spec is None or spec == "")
         return str_(value)
     return _text(value.__format__("" if spec is None else spec))

@@ -17,7 +17,7 @@ from ..live import Lambda, Method, is_named_tuple
 from ..refusal import Refusal
 from ..scopes import Definition, walk
 from ..source import definition_of
-from ..types import ABSENT, Ref, Slot, Static, Type
+from ..types import ABSENT, Ref, Slot, Static, Type, members
 from . import attributes, generated, iteration, primitives, resuming, statements, variables
 from .builder import Builder, Context, Dead, Frame
 from .coercion import coerce
@@ -52,7 +52,13 @@ def helper(b: Builder, function: Any, *args: Value) -> Value:
 def _call(b: Builder, callee: Value, args: list[Any], keywords: Keywords) -> Value:
     cls = callee.type.cls
     if isinstance(cls, Method):
-        return _call(b, constant(cls.function), [*items_of(callee), *args], keywords)
+        (receiver,) = items_of(callee)
+
+        def bound(member: Value) -> Value:
+            return _call(b, constant(cls.function), [member, *args], keywords)
+
+        of_models = any(is_model(kind.cls) for kind in members(receiver.type))  # their `self` has one class
+        return b.dispatch(receiver, bound) if of_models else bound(receiver)
     if isinstance(cls, Closure):
         return invoke(b, cls.definition, callee, args, keywords)
     if isinstance(cls, Lambda):
@@ -219,6 +225,8 @@ def expand(
     for name, value in zip(definition.parameters, values):
         reused = (definition, name) in b.session.reused
         b.variables[frame, name] = resuming.start(b, value) if reused else value
+    if definition.code is engine.Cursor.leave.__code__:
+        b.block.hint = "cold"
     b.frame = frame
     try:
         variables.open_cells(b, frame)
