@@ -104,6 +104,7 @@ class Loader:
     def __init__(self, layouts: Layouts) -> None:
         self.layouts = layouts
         self._fields: dict[Layout, list[tuple[Any, Encoder]]] = {}
+        self._kinds: dict[Hashable, int] = {}
         self._size = memory.USUAL
 
     def load(self, root: Root, facts: Facts) -> Image:
@@ -168,6 +169,7 @@ class Loader:
 
     def _struct(self, kind: Struct) -> Encoder:
         cls, parts = kind.cls, [self.encoder(item) for item in kind.items]
+        same = self._kinds.setdefault(kind.key(), len(self._kinds))
 
         def encode_tuple(value: Any, row: list[Any], image: Image) -> None:
             if type(value) is not cls or len(value) != len(parts):
@@ -176,7 +178,7 @@ class Loader:
                 part(item, row, image)
 
         def encode(value: Any, row: list[Any], image: Image) -> None:
-            key = id(value), id(kind)
+            key = value if type(value) is str else id(value), same  # equal strings share their memory
             if key not in image.rows:
                 if class_of(value) != cls:
                     raise WrongType
