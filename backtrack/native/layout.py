@@ -89,6 +89,9 @@ class Layouts:
                 for kind in layout.fields.values():
                     for ref in kind.refs():
                         self[ref]
+        changing = filter(self._changes, self.all())
+        # Objects come first, since sets may hash them.
+        self.changing = sorted(changing, key=lambda layout: is_model(layout.cls) + hasattr(layout.cls, "_late"))
 
     def __getitem__(self, ref: Ref) -> Layout:
         ref = ref.find()
@@ -103,7 +106,7 @@ class Layouts:
         """The layouts that one's fields point to."""
         return [self[ref] for kind in layout.fields.values() for ref in kind.refs()]
 
-    def changes(self, layout: Layout) -> bool:
+    def _changes(self, layout: Layout) -> bool:
         """Whether a live object of this layout can differ after machine code has run."""
         if not is_model(layout.cls):
             return bool(layout.written) and not layout.is_buffer

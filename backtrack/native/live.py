@@ -37,6 +37,9 @@ SHORT_TUPLE, SHORT_MIXED_TUPLE = 4, 16
 IDENTITY = "<id>"
 """The field that holds an object's `id`."""
 
+PLAIN = "<plain>"
+"""The field that holds the int or str that an instance of a subclass is."""
+
 
 class Place(NamedTuple):
     """A global, a class attribute, a default, a cell or a literal."""
@@ -89,6 +92,8 @@ def getter(cls: Any, name: str) -> Callable[[Any], Any]:
         return lambda root: root.places[name].get()
     if name == IDENTITY:
         return id
+    if name == PLAIN:
+        return int.__int__ if issubclass(cls, int) else str.__str__
     if isinstance(cls, Lambda):
         return partial(function_part, name=name)
     inherited = class_attribute(cls, name)
@@ -184,7 +189,9 @@ class Census:
             groups[MODELS.get(type(values[0]), type(values[0]))] = values
         else:
             for value in values:
-                groups.setdefault(("static", id(value)) if is_static(value) else class_of(value), []).append(value)
+                groups.setdefault(("static", id(value)) if is_static(value) else class_of(value), []).append(
+                    value
+                )
         joined: Type | None = None
         for cls, group in groups.items():
             kind = self._group(cls, group, nesting)
@@ -205,6 +212,8 @@ class Census:
             return NONE if first is None else UNBOUND if first is ABSENT else Static(first)
         if isinstance(cls, Method):
             return self._struct(cls, [[method.__self__ for method in group]], nesting)
+        if is_named_tuple(cls) and any(getattr(value, "__dict__", None) for value in group):
+            raise Refusal(f"a {cls.__name__} is a named tuple with attributes of its own")
         if is_named_tuple(cls) and nesting <= MAX_NESTING:
             return self._struct(cls, list(zip(*group)), nesting, cls._fields)
         if type(first) is tuple and nesting < MAX_NESTING and len(set(map(len, group))) == 1:
@@ -217,7 +226,9 @@ class Census:
             return self._instances(cls, group)
         if cls._fields is not None:
             packed = [cls.pack(value) for value in {id(value): value for value in group}.values()]
-            return self._struct(cls, [[row[name] for row in packed] for name in cls._fields], nesting, cls._fields)
+            return self._struct(
+                cls, [[row[name] for row in packed] for name in cls._fields], nesting, cls._fields
+            )
         return self._containers(cls, group)
 
     def _struct(self, cls: Any, columns: list[Any], nesting: int, names: tuple[str, ...] = ()) -> Struct:
@@ -259,5 +270,3 @@ def is_code(value: Any) -> bool:
     if isinstance(value, FunctionType | CodeType | staticmethod | classmethod) or is_static(value):
         return True
     return isinstance(value, UnionType) or hasattr(type(value), "__get__")
-
-

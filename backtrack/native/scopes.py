@@ -211,7 +211,9 @@ class _Simplifier:
         values: list[ast.expr] = []
         for alias in node.names:
             module = ast.copy_location(Imported(), node)
-            names.append(ast.copy_location(ast.Name(alias.asname or alias.name.split(".")[0], ast.Store()), node))
+            names.append(
+                ast.copy_location(ast.Name(alias.asname or alias.name.split(".")[0], ast.Store()), node)
+            )
             if isinstance(node, ast.Import):
                 module.module, module.top = alias.name, not alias.asname
                 values.append(module)
@@ -226,12 +228,14 @@ class _Simplifier:
     def Call(self, node: ast.Call) -> ast.AST:
         twin: ast.Call = self.plain(node)
         callee = node.func
-        eager = isinstance(callee, ast.Name) and callee.id in _EAGER and callee.id not in self.namespace
-        for old, new in zip(node.args + node.keywords, twin.args + twin.keywords):
-            if eager and isinstance(old, ast.GeneratorExp):
-                new.func.immediate = True  # type: ignore[union-attr]
-            elif eager and isinstance(new, ast.keyword) and new.arg == "key" and isinstance(new.value, Nested):
-                new.value.immediate = True
+        if not isinstance(callee, ast.Name) or callee.id not in _EAGER or callee.id in self.namespace:
+            return twin
+        closures = [word.value for word in twin.keywords if word.arg == "key" and callee.id != "dict"]
+        if node.args and isinstance(node.args[0], ast.GeneratorExp):
+            closures.append(getattr(twin.args[0], "func", twin))
+        for closure in closures:
+            if isinstance(closure, Nested):
+                closure.immediate = all(inner.immediate for inner in closure.definition.nested)
         return twin
 
     def Lambda(self, node: FunctionNode) -> Nested:

@@ -57,7 +57,9 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
             if trusted or spans(node, code) and _compiles_to(code, text, statement):
                 return define(node, filename, namespace, code.co_freevars, owner, trusted, code)
     place = ast.Pass(lineno=code.co_firstlineno, col_offset=0)
-    raise Refusal(f"the source of {code.co_qualname} has changed since it was imported", Site(filename, place))
+    raise Refusal(
+        f"the source of {code.co_qualname} has changed since it was imported", Site(filename, place)
+    )
 
 
 def _command_lines(filename: str) -> list[str]:

@@ -45,7 +45,16 @@ def test_bools_ints_and_floats_keep_their_types():
 
 def test_float_arithmetic():
     def f(a, b):
-        return a / b, a // b, a % b, abs(a + 0.0) ** b, int(a), float(b), sum([a, b, 0.1, 0.2]), a < float("inf")
+        return (
+            a / b,
+            a // b,
+            a % b,
+            abs(a + 0.0) ** b,
+            int(a),
+            float(b),
+            sum([a, b, 0.1, 0.2]),
+            a < float("inf"),
+        )
 
     agree(f, *itertools.product([1, -7, 0.3, -2.5, 1e15], [3, -2, 0.7]))
     agree(lambda a, b: (a == b, a < b), (2**53 + 1, 2.0**53), in_python=True)

@@ -60,7 +60,15 @@ def test_an_iterator_keeps_its_place():
                 break
         inner = iter(xs)
         a = b = iter(xs)
-        return first, list(rest), list(rest), found, list(squares), all(x in inner for x in xs[::2]), [*zip(a, b)]
+        return (
+            first,
+            list(rest),
+            list(rest),
+            found,
+            list(squares),
+            all(x in inner for x in xs[::2]),
+            [*zip(a, b)],
+        )
 
     agree(f, *LISTS)
 
@@ -117,12 +125,20 @@ def test_an_iterator_cannot_be_state():
 @pytest.mark.parametrize(
     "function",
     [
-        lambda xs: ([*it.product(xs, range(2))], [*it.product(xs[:2], repeat=len(xs))], [*it.product(*[xs, xs])]),
+        lambda xs: (
+            [*it.product(xs, range(2))],
+            [*it.product(xs[:2], repeat=len(xs))],
+            [*it.product(*[xs, xs])],
+        ),
         lambda xs: ([*it.permutations(xs)], [*it.permutations(xs, 2)], [*it.permutations(xs, 0)]),
         lambda xs: ([*it.combinations(xs, 2)], [[*it.combinations(xs, r)] for r in range(7)]),
         lambda xs: ([*it.combinations_with_replacement(xs, 2)], [*it.combinations_with_replacement(xs, 3)]),
         lambda xs: ([*it.chain(xs, (1, 2), (x for x in xs))], [*it.chain.from_iterable([x] * x for x in xs)]),
-        lambda xs: ([*it.islice(it.cycle(xs), 1, 12, 3)], [*zip(xs, it.repeat(2))], [*it.repeat(xs, len(xs))]),
+        lambda xs: (
+            [*it.islice(it.cycle(xs), 1, 12, 3)],
+            [*zip(xs, it.repeat(2))],
+            [*it.repeat(xs, len(xs))],
+        ),
         lambda xs: ([*it.accumulate(xs)], [*it.accumulate(xs, max, initial=2)], [*it.pairwise(xs)]),
         lambda xs: ([*it.takewhile(lambda x: x != 2, xs)], [*it.dropwhile(lambda x: x > 1, xs)]),
         lambda xs: ([*it.compress(xs, it.cycle([1, 0]))], [*it.filterfalse(lambda x: x & 1, xs)]),

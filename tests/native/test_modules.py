@@ -82,7 +82,13 @@ def test_partial_and_keywords():
 
     def f(x):
         made = functools.partial(passing, x, offset=2)
-        return steep(x), steep(x, slope=2), made(), made(3, offset=4), list(map(functools.partial(max, 2), [x]))
+        return (
+            steep(x),
+            steep(x, slope=2),
+            made(),
+            made(3, offset=4),
+            list(map(functools.partial(max, 2), [x])),
+        )
 
     agree(f, (1,), (7,))
     agree(lambda x: passing(x, x=1), (1,))
@@ -115,7 +121,8 @@ def test_local_imports():
     def f(x):
         import itertools as tools
         import os.path
-        from math import gcd, inf as endless  # noqa: I001
+        from math import gcd  # noqa: I001
+        from math import inf as endless
 
         return gcd(x, 6), endless, list(tools.repeat(x, 2)), os.SEEK_END
 

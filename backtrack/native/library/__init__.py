@@ -16,8 +16,10 @@ Python's behaviour is too odd to copy, `give_up` leaves the node to Python, whic
 from . import (
     binary,
     builtins,
+    caches,
     combinatorics,
     complexes,
+    copying,
     deques,
     dicts,
     engine,
@@ -38,8 +40,10 @@ from . import (
 __all__ = [
     "binary",
     "builtins",
+    "caches",
     "combinatorics",
     "complexes",
+    "copying",
     "deques",
     "dicts",
     "engine",

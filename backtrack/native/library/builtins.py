@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .iterators import Started
-from .objects import in_any_order, POSITIONAL, Slice, has_positions
+from .objects import POSITIONAL, Slice, has_positions, in_any_order
 from .primitives import choose, counting, index, is_iterator, is_short, poll, require, started, unrolled
 from .registry import implements
 

@@ -15,7 +15,7 @@ implements(operator.mul)(lambda a, b: a * b)
 implements(operator.truediv)(lambda a, b: a / b)
 implements(operator.floordiv)(lambda a, b: a // b)
 implements(operator.mod)(lambda a, b: a % b)
-implements(operator.pow)(lambda a, b: a ** b)
+implements(operator.pow)(lambda a, b: a**b)
 implements(operator.lshift)(lambda a, b: a << b)
 implements(operator.rshift)(lambda a, b: a >> b)
 implements(operator.and_)(lambda a, b: a & b)
@@ -150,3 +150,25 @@ class Partial:
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         return self.func(*self.args, *args, **self._keywords, **keywords)
+
+
+@implements(functools.cmp_to_key)
+def cmp_to_key(mycmp: Any) -> Any:
+    return lambda item: Compared(mycmp, item)
+
+
+@models(None)
+class Compared:
+    _stays = "a key from cmp_to_key is kept from one node to the next"
+
+    def __init__(self, function: Any, item: Any) -> None:
+        self._function, self._item = function, item
+
+    def __lt__(self, other: Any) -> Any:
+        return self._function(self._item, other._item) < 0
+
+    def __gt__(self, other: Any) -> Any:
+        return self._function(self._item, other._item) > 0
+
+    def __eq__(self, other: Any) -> Any:
+        return self._function(self._item, other._item) == 0

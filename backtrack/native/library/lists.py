@@ -2,7 +2,21 @@
 
 from typing import Any
 
-from .primitives import buffer, choose, counting, forget, index, is_short, move, position, rarely, regrown, require, room, unite
+from .primitives import (
+    buffer,
+    choose,
+    counting,
+    forget,
+    index,
+    is_short,
+    move,
+    position,
+    rarely,
+    regrown,
+    require,
+    room,
+    unite,
+)
 from .registry import Buffer, Stored, implements, models, raw
 from .sequences import Array
 from .sorting import sort

@@ -6,7 +6,7 @@ from types import CellType
 from typing import Any
 
 from ..types import ABSENT
-from .primitives import choose, counting, index, poll, require
+from .primitives import choose, counting, index, plain, poll, require
 from .registry import models, raw
 
 
@@ -105,8 +105,16 @@ def middle(row: Any, before: int, after: int) -> list[Any]:
     return [row[i] for i in counting(before, len(row) - after)]
 
 
-def spread(first: tuple[Any, ...], more: Any) -> tuple[Any, ...]:
-    return first + tuple(more) if first else tuple(more)
+def spread(first: tuple[Any, ...], more: Any, least: int) -> tuple[Any, ...]:
+    whole = first + tuple(more) if first else tuple(more)
+    require(len(whole) >= least)
+    return whole
+
+
+def exactly(arguments: Any, count: int) -> Any:
+    row = indexable(arguments)
+    require(len(row) == count)
+    return row
 
 
 def rest(arguments: tuple[Any, ...], count: int) -> tuple[Any, ...]:
@@ -118,6 +126,14 @@ def contains(container: Any, wanted: Any) -> bool:
         if item == wanted:
             return True
     return False
+
+
+def on_plain(function: Any, member: Any, *args: Any) -> Any:
+    return function(plain(member), *args)
+
+
+def on_plain_reflected(function: Any, member: Any, other: Any) -> Any:
+    return function(other, plain(member))
 
 
 def has_key(mapping: Any, key: Any) -> bool:
@@ -148,7 +164,7 @@ def by_index(container: Any) -> Iterator[Any]:
 
 def member_with_value(members: Any, value: Any) -> Any:
     for member in members:
-        if member.value == value:
+        if member._value_ == value:
             return member
     require(False)
 

@@ -208,13 +208,28 @@ def holds_words(items: Any) -> bool:
     _primitive()
 
 
-def is_assigned(holder: Any, field: str) -> bool:
-    """Whether any code, before or after this, may set the field of this model."""
+def mark(holder: Any, name: str) -> None:
+    """Note, when compiling, something about how this model is used."""
+    _primitive()
+
+
+def is_marked(holder: Any, name: str) -> bool:
+    """Whether any code, before or after this, gives the model this mark."""
+    _primitive()
+
+
+def holds_points(items: Any, value: Any = None) -> bool:
+    """Whether this buffer holds one kind of float, complex or short tuple of numbers; and that of the value."""
     _primitive()
 
 
 def is_plain(value: Any) -> bool:
     """Whether there is no user's object in this value, and so no method of theirs in comparing it."""
+    _primitive()
+
+
+def is_same_object(a: Any, b: Any) -> bool:
+    """`a is b` for what is on the heap; False for values."""
     _primitive()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from .builtins import NotGiven
 from .primitives import below, choose, counting, index, is_constant, position, require
 from .registry import implements, models, raw
 
@@ -11,8 +12,8 @@ LONGEST_LOOP = 1 << 28
 
 
 @implements(range)
-def range_(start: Any, stop: Any = None, step: Any = 1) -> Any:
-    if stop is None:
+def range_(start: Any, stop: Any = NotGiven, step: Any = 1) -> Any:
+    if stop is NotGiven:
         return Range(0, index(start), 1)
     require(index(step) != 0, ValueError)
     return Range(index(start), index(stop), index(step))
@@ -59,7 +60,9 @@ class Range:
         first, step, length = at._span(len(self))  # type: ignore[attr-defined]
         require(at.start is None and at.stop is None or length > 0)  # the ends of an empty one are odd
         stop = first + length * step if step == 1 or step == -1 else _end(at, step, len(self))
-        return Range(index(self.start + first * self.step), index(self.start + stop * self.step), self.step * step)
+        return Range(
+            index(self.start + first * self.step), index(self.start + stop * self.step), self.step * step
+        )
 
     def __contains__(self, item: Any) -> bool:
         if not isinstance(item, int):

@@ -61,7 +61,9 @@ def _check_state(session: Session) -> None:
     seen = set(refs)
     for ref in refs:
         if reason := getattr(ref.cls, "_stays", None) if is_model(ref.cls) else None:
-            raise Refusal(reason, next((at for made, at in session.sites.items() if made.find() is ref), None))
+            raise Refusal(
+                reason, next((at for made, at in session.sites.items() if made.find() is ref), None)
+            )
         held = {part for slot in ref.fields.values() if slot.type for part in slot.type.refs()} - seen
         refs += held
         seen |= held

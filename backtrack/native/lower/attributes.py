@@ -9,13 +9,14 @@ from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from ..ir import Access, Atom
+from ..library.caches import Wrapper
 from ..library.iterators import Started
 from ..library.registry import MODELS, is_model
 from ..library.tuples import ShortTuple
 from ..live import IDENTITY, Lambda, Method, Place, Root, class_attribute
 from ..refusal import Refusal
 from ..types import ABSENT, FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, describe, members
-from . import calls, generated, resuming
+from . import calls, derived, generated, resuming
 from .builder import Builder
 from .coercion import write
 from .values import (
@@ -29,7 +30,6 @@ from .values import (
     known,
     struct,
 )
-
 
 _IMMUTABLE = 1 << 8
 """The flag of a built-in type."""
@@ -103,6 +103,11 @@ def place(b: Builder, key: Hashable, make: Callable[[], Place]) -> str:
     return names[key]
 
 
+def as_data(b: Builder, value: Any) -> Value:
+    """An object that was taken for part of the program, with all that it holds."""
+    return items_of(outside(b, place(b, ("data", id(value)), lambda: Place(lambda: (value,)))))[0]
+
+
 def global_place(b: Builder, namespace: dict[str, Any], name: str) -> str:
     builtins = vars(sys.modules["builtins"])
 
@@ -129,13 +134,15 @@ def literal(b: Builder, value: Any) -> Value:
 
 def inherited(b: Builder, cls: type, name: str, after: type | None = None) -> Value:
     """What a user's class holds under a name."""
-    owner = next((base for base in cls.__mro__ if name in vars(base)), cls) if after is None else cls
-    if owner is not cls and owner is not object:  # subclasses share their base's class variables
-        tells = Place(lambda: next((base for base in cls.__mro__ if name in vars(base)), None))
-        if not isinstance(vars(owner)[name], FunctionType):
-            outside(b, place(b, ("owner", cls, name), lambda: tells))
-            cls = owner
-    return outside(b, _class_place(b, cls, name, after))
+
+    def holder() -> type:
+        return next((base for base in cls.__mro__ if name in vars(base)), cls)
+
+    owner = holder() if after is None else cls
+    if owner is cls or owner is object or isinstance(vars(owner)[name], FunctionType):
+        return outside(b, _class_place(b, cls, name, after))
+    outside(b, place(b, ("owner", cls, name), lambda: Place(holder)))
+    return outside(b, _class_place(b, owner, name))  # subclasses share their base's class variables
 
 
 def _class_place(b: Builder, cls: type, name: str, after: type | None = None) -> str:
@@ -183,7 +190,11 @@ def special(b: Builder, value: Value, name: str) -> Value | None:
             return constant(found)
         theirs = class_attribute(python_class(kind), name)
         reflected = name.startswith("__r") and hasattr(model, name.replace("r", "", 1))
-        if found is not None and theirs not in (ABSENT, None, class_attribute(object, name)) and not reflected:
+        if (
+            found is not None
+            and theirs not in (ABSENT, None, class_attribute(object, name))
+            and not reflected
+        ):
             raise Refusal(f"{describe(kind)}.{name} is not supported")
         return None
     if not _is_users(kind):
@@ -195,6 +206,8 @@ def special(b: Builder, value: Value, name: str) -> Value | None:
             return None
         if is_short_tuple(kind) and found is class_attribute(tuple, name):
             return special(b, struct(tuple, items_of(value)), name)
+        if method := derived.special(kind, name):
+            return method
         raise Refusal(f"{describe(kind)}.{name} is not written in Python")
     return generated.method(b, kind.cls, name, found) or function
 
@@ -267,6 +280,11 @@ def _of_instance(b: Builder, value: Value, name: str) -> Value:
     cls = value.type.cls
     if isinstance(class_attribute(cls, "__getattribute__"), FunctionType):
         raise Refusal(f"{cls.__name__} has its own __getattribute__")
+    if derived.inherits(value.type, name):
+        if method := derived.special(value.type, name):
+            return calls.helper(b, partial, method, value)
+        if hasattr(cls, name) or b.frame.definition.trusted and name != "_value_":
+            return _look_up(b, derived.plain(b, value), name)
     if issubclass(cls, enum.Enum) and isinstance(class_attribute(cls, name), enum.property):
         if name in ("name", "value"):
             return load(b, value, f"_{name}_")
@@ -338,6 +356,8 @@ def _of_static(b: Builder, owner: Any, name: str) -> Value:
         if name not in vars(owner) and hasattr(owner, "__getattr__"):
             raise Refusal(f"{owner.__name__}.{name} comes from __getattr__")
         return outside(b, global_place(b, vars(owner), name))
+    if isinstance(owner, Wrapper):
+        return _look_up(b, as_data(b, owner), name)
     if not isinstance(owner, type):
         if hasattr(owner, name):
             raise Refusal(f"the attribute {name!r} of {owner!r} is not supported")
@@ -369,7 +389,8 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
     deleting = is_exactly(value, ABSENT)
     if isinstance(owner, ModuleType) and not deleting:
         return store(b, root(b), global_place(b, vars(owner), name), value)
-    if type(owner) is type and name in vars(owner) and not deleting:
+    plain_class = isinstance(owner, type) and type(owner).__setattr__ is type.__setattr__
+    if plain_class and name in vars(owner) and not deleting:
         return store(b, root(b), _class_place(b, owner, name), value)
     if isinstance(kind, Ref) and is_model(kind.cls) and b.frame.definition.trusted:
         return store(b, holder, name, value)

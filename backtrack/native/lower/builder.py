@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NoReturn
 
+from ... import cursor
 from ..inference import Inference
 from ..ir import ABORTED, FIRST_EXCEPTION, FIRST_OVERFLOW, UNUSUAL, Atom, Block, Function, Op
 from ..live import Census, Root
@@ -59,7 +60,7 @@ class Session:
         self.inference.round += 1
         self.inference.changed = False
         self.refusal: Refusal | None = None
-        self.overflows: list[tuple[Hashable, int]] = []  # site and width, by failure code
+        self.overflows: dict[tuple[Hashable, int], int] = {}  # numbers each site and width
         self.escaping: list[Type] = []  # values that outlive their function or their turn of a loop
         self.first_calls: dict[Definition, Hashable] = {}
         self.active: list[Any] = []  # the functions being lowered out of line
@@ -120,7 +121,9 @@ _NO_DEFINITION.trusted = True
 class Builder:
     """Appends to one function of the IR."""
 
-    def __init__(self, session: Session, function: Function, depth: Atom, caller: Frame | None = None) -> None:
+    def __init__(
+        self, session: Session, function: Function, depth: Atom, caller: Frame | None = None
+    ) -> None:
         self.session = session
         self.inference = session.inference
         self.function = function
@@ -195,8 +198,8 @@ class Builder:
         return code
 
     def overflow_code(self, site: Hashable, bits: int) -> int:
-        self.session.overflows.append((site, bits))
-        return FIRST_OVERFLOW + len(self.session.overflows) - 1
+        overflows = self.session.overflows
+        return FIRST_OVERFLOW + overflows.setdefault((site, bits), len(overflows))
 
     def leave(self, atoms: list[Atom]) -> NoReturn:
         self.block.returns = atoms
@@ -247,7 +250,9 @@ class Builder:
             self.block, self.variables = target, dict(variables)
             self.arrive(label)
 
-    def branch(self, condition: Atom, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
+    def branch(
+        self, condition: Atom, yes: Callable[[], Value | None], no: Callable[[], Value | None]
+    ) -> Value:
         if not isinstance(condition, Op):
             return (yes() if condition else no()) or NOTHING
         labels = Label(), Label()
@@ -284,6 +289,8 @@ class Builder:
     def loop(self, names: Iterable[str], turn: Callable[[Loop], None]) -> None:
         """Open a loop that assigns to these names; `turn` lowers its body and jumps back to it."""
         head = Loop(self, self.carried.union((self.frame, name) for name in names))
+        if any(frame.definition.namespace is vars(cursor) for frame in self.frame.chain()):
+            head.block.hint = "cold"
         self.loops.append(head)
         try:
             turn(head)

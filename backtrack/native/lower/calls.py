@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from ... import engine
 from ..ir import Function, Op
 from ..library import objects
+from ..library.caches import Wrapper
 from ..library.registry import FUNCTIONS, is_model, lookup
-from ..live import Lambda, Method, is_named_tuple
+from ..live import Lambda, Method, Place, is_named_tuple
 from ..refusal import Refusal
 from ..scopes import Definition, walk
 from ..source import definition_of
@@ -67,6 +68,8 @@ def _call(b: Builder, callee: Value, args: list[Any], keywords: Keywords) -> Val
     if not isinstance(callee.type, Static):
         return call(b, attributes.special(b, callee, "__call__") or b.fail(), [callee, *args], keywords)
     function = callee.type.value
+    if isinstance(function, Wrapper):
+        return _call(b, attributes.as_data(b, function), args, keywords)
     if meaning := lookup(primitives.MEANINGS, function):
         if any(isinstance(arg, Spread) for arg in args):
             raise Refusal(f"{function.__name__}() with a starred argument is not supported")
@@ -105,11 +108,16 @@ def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Val
         if cls._fields is not None:
             return struct(cls, args + [keywords[name] for name in cls._fields[len(args) :]], cls._fields)
         return instantiate(b, b.ref(cls), args, keywords)
-    if is_named_tuple(cls) and cls.__new__.__module__.startswith("namedtuple_"):
+    if (
+        is_named_tuple(cls)
+        and cls.__new__.__module__.startswith("namedtuple_")
+        and cls.__init__ is object.__init__
+    ):
         new = _named_tuple_signature(cls)
         return struct(cls, _bind(b, new.definition, constant(new), args, keywords), cls._fields)
-    if issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag) and len(args) == 1:
-        return helper(b, objects.member_with_value, iteration.enum_members(b, cls), args[0])
+    if issubclass(cls, enum.Enum) and len(args) == 1:  # Python makes each combination of flags once
+        met = attributes.place(b, ("values", cls), lambda: Place(lambda: _members(cls)))
+        return helper(b, objects.member_with_value, attributes.outside(b, met), args[0])
     plain = cls.__new__ is object.__new__ and type(cls).__call__ is type.__call__
     if not plain or hasattr(cls, "__del__") or getattr(cls, "__abstractmethods__", None) or cls is object:
         raise Refusal(f"making a {cls.__name__} is not supported")
@@ -119,6 +127,10 @@ def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Val
     elif args or keywords:
         b.fail()
     return made
+
+
+def _members(cls: Any) -> tuple[Any, ...]:
+    return tuple({id(member): member for member in (*cls, *cls._value2member_map_.values())}.values())
 
 
 def instantiate(b: Builder, ref: Ref, args: list[Any], keywords: Keywords) -> Value:
@@ -146,7 +158,9 @@ def invoke(b: Builder, definition: Definition, function: Value, args: list[Any],
     return expand(b, definition, function, values)
 
 
-def _bind(b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords) -> list[Value]:
+def _bind(
+    b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords
+) -> list[Value]:
     """One value for each parameter. Where they do not match, Python raises the TypeError."""
     positional, given = definition.positional, {}
     by_name = positional[len(definition.arguments.posonlyargs) :] + definition.keyword_only
@@ -163,11 +177,14 @@ def _bind(b: Builder, definition: Definition, function: Value, args: list[Any], 
         if optional:
             raise Refusal(f"a starred argument of unknown length for {definition.name}() is not supported")
         if definition.vararg:
-            whole = helper(b, objects.spread, struct(tuple, args), spread.value)
-            args = [attributes.call_method(b, whole, "__getitem__", constant(i)) for i in range(len(positional))]
+            whole = helper(b, objects.spread, struct(tuple, args), spread.value, constant(len(positional)))
+            args = [
+                attributes.call_method(b, whole, "__getitem__", constant(i)) for i in range(len(positional))
+            ]
             given[definition.vararg] = helper(b, objects.rest, whole, constant(len(positional)))
         else:
-            args += iteration.unpack(b, spread.value, len(open_names))
+            row = helper(b, objects.exactly, spread.value, constant(len(open_names)))
+            args += iteration.unpack(b, row, len(open_names))
     elif definition.vararg:
         given[definition.vararg] = struct(tuple, args[len(positional) :])
     given |= dict(zip(positional, args))
@@ -291,7 +308,9 @@ def _call_apart(b: Builder, definition: Definition, values: list[Value], signatu
     b.check_code(b.compare("eq", code, 0), code, catchable=True)
     if result is None:  # it never returns
         b.fail()
-    return Value(result, tuple(b.op("result", leaf, made, detail=i) for i, leaf in enumerate(result.leaves, 1)))
+    return Value(
+        result, tuple(b.op("result", leaf, made, detail=i) for i, leaf in enumerate(result.leaves, 1))
+    )
 
 
 def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None:
@@ -300,7 +319,9 @@ def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None
     depth = Op("parameter", "i64", [])
     values = [Value(kind, tuple(Op("parameter", leaf, []) for leaf in kind.leaves)) for kind in kinds]
     function.parameters = [depth, *(atom for value in values for atom in value.atoms if isinstance(atom, Op))]
-    b = Builder(session, function, depth, caller.frame if caller.site() and not caller.caller else caller.caller)
+    b = Builder(
+        session, function, depth, caller.frame if caller.site() and not caller.caller else caller.caller
+    )
     b.frame.context = instance.context
     b.outer = caller.outer.union(frame.definition for frame in caller.frame.chain())
     session.active.append(instance)
@@ -315,5 +336,3 @@ def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None
         function.result = inference.read(instance.result)
     finally:
         session.active.pop()
-
-

@@ -16,7 +16,7 @@ from ..types import Struct, Union
 from . import attributes, calls, iteration, operators, primitives, resuming, statements, variables
 from .builder import Builder, Dead
 from .merging import Label
-from .values import NOTHING, Value, constant, is_short_tuple, items_of, known, struct
+from .values import MISSING, NOTHING, Value, constant, is_short_tuple, items_of, known, struct
 
 BINARY = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
@@ -260,13 +260,6 @@ def _yield(b: Builder, node: ast.Yield) -> Value:
     return NOTHING
 
 
-@_lowers(ast.YieldFrom)
-def _yield_from(b: Builder, node: ast.YieldFrom) -> Value:
-    assert b.frame.consumer
-    iteration.each(b, iterable(b, node.value), (), b.frame.consumer)
-    return NOTHING
-
-
 def iterable(b: Builder, node: ast.expr) -> Value:
     """An expression that is only looped over. A list written out there needs no memory."""
     if isinstance(node, ast.List) and not any(isinstance(item, ast.Starred) for item in node.elts):
@@ -343,6 +336,8 @@ def _dict(b: Builder, node: ast.Dict) -> Value:
 def _comprehension(b: Builder, node: ast.ListComp | ast.SetComp | ast.DictComp) -> Value:
     made = calls.helper(b, {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}[type(node)])
     names = assigned([node])
+    for name in sorted(assigned(clause.target for clause in node.generators) & b.frame.definition.cells):
+        variables.open_cell(b, name, MISSING)
 
     def add() -> None:
         if isinstance(node, ast.DictComp):

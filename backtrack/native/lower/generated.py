@@ -62,7 +62,9 @@ def _dataclass_method(cls: Any, name: str) -> Synthetic | None:
         return Synthetic(f"def __hash__(self): return hash({row('self', hashing=True)})", {})
     if name in _ORDERS:
         comparison = f"{row('self')} {_ORDERS[name]} {row('other')}"
-        text = f"def {name}(self, other): return {comparison} if type(other) is type(self) else NotImplemented"
+        text = (
+            f"def {name}(self, other): return {comparison} if type(other) is type(self) else NotImplemented"
+        )
         return Synthetic(text, {})
     return _dataclass_init(cls) if name == "__init__" else None
 

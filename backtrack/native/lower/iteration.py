@@ -135,5 +135,3 @@ def unpack(b: Builder, value: Value, count: int, star: int | None = None) -> lis
         return struct(tuple, items)
 
     return items_of(b.dispatch(value, parts))
-
-

@@ -127,7 +127,11 @@ def _fold(b: Builder, name: str, x: Any, y: Any) -> Value | None:
         return None
     if type(result) is int and b.frame.raw:
         result = _wrap(result, 64)
-    usable = bits_for(result) <= MAX_BITS if isinstance(result, int) else type(result) is float and result == result
+    usable = (
+        bits_for(result) <= MAX_BITS
+        if isinstance(result, int)
+        else type(result) is float and result == result
+    )
     return constant(result) if usable else None
 
 
@@ -224,7 +228,11 @@ def _divide(b: Builder, name: str, x: Value, y: Value) -> Value:
     leaf, left, right = f"i{work}", resize(b, x, work), resize(b, y, work)
     b.check(b.compare("ne", resize(b, x, bits), -1 << bits - 1, f"i{bits}"))
     quotient = b.op("sdiv", leaf, left, right)
-    rest = b.op("sub", leaf, left, b.op("mul", leaf, quotient, right)) if bits > 64 else b.op("srem", leaf, left, right)
+    rest = (
+        b.op("sub", leaf, left, b.op("mul", leaf, quotient, right))
+        if bits > 64
+        else b.op("srem", leaf, left, right)
+    )
     signs_differ = b.compare("slt", b.op("xor", leaf, rest, right), 0, leaf)
     adjust = b.logic("and", b.compare("ne", rest, 0, leaf), signs_differ)
     if name == "mod":

@@ -9,7 +9,7 @@ from ..library.registry import Buffer, is_model
 from ..library.tuples import ShortTuple
 from ..refusal import Refusal
 from ..types import ABSENT, BOOL, Ref, Static, describe
-from . import attributes, calls, numbers, primitives
+from . import attributes, calls, derived, numbers, primitives
 from .builder import Builder
 from .coercion import coerce
 from .values import Value, constant, is_exactly, is_short_tuple, items_of, known, struct
@@ -28,6 +28,8 @@ def truth(b: Builder, value: Value) -> Atom:
         if isinstance(member.type, Static):
             return constant(bool(member.type.value))
         for name in "__bool__", "__len__":
+            if name == "__len__" and is_short_tuple(member.type):
+                return boolean(truth(b, calls.helper(b, len, member)))
             if method := attributes.special(b, member, name):
                 return boolean(truth(b, calls.call(b, method, [member])))
         return constant(True)
@@ -78,6 +80,8 @@ def _first_answer(b: Builder, tries: list[tuple[Value, str, Value]], otherwise: 
     method = None if numbers.is_number(receiver) else attributes.special(b, receiver, name)
     if method is None:
         return _first_answer(b, rest, otherwise)
+    if attributes.python_class(receiver.type) is str and name != "__mod__":
+        argument = derived.plain(b, argument)
     return b.dispatch(
         calls.call(b, method, [receiver, argument]),
         lambda answer: _first_answer(b, rest, otherwise) if is_exactly(answer, NotImplemented) else answer,

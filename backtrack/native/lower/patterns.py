@@ -81,8 +81,14 @@ def _structure(b: Builder, pattern: ast.pattern, subject: Value, mismatch: Label
         count = len(pattern.patterns)
         star = next((at for at, part in enumerate(pattern.patterns) if isinstance(part, ast.MatchStar)), None)
         size = calls.helper(b, len, subject)
-        need(operators.compare(b, *(("eq", size, constant(count)) if star is None else ("gt", size, constant(count - 2)))))
-        patterns = [ast.MatchAs(None, p.name) if isinstance(p, ast.MatchStar) else p for p in pattern.patterns]
+        need(
+            operators.compare(
+                b, *(("eq", size, constant(count)) if star is None else ("gt", size, constant(count - 2)))
+            )
+        )
+        patterns = [
+            ast.MatchAs(None, p.name) if isinstance(p, ast.MatchStar) else p for p in pattern.patterns
+        ]
         parts += zip(patterns, iteration.unpack(b, subject, count, star))
     elif isinstance(pattern, ast.MatchMapping) and not pattern.rest:
         need(constant(hasattr(cls, "keys") and hasattr(cls, "__getitem__")))
@@ -102,7 +108,9 @@ def _structure(b: Builder, pattern: ast.pattern, subject: Value, mismatch: Label
             b.fail()
         for name, part in [*zip(names, positional), *zip(pattern.kwd_attrs, pattern.kwd_patterns)]:
             found = attributes.look_up(b, subject, name)
-            parts.append((part, b.dispatch(found, lambda v: b.goto(mismatch) if is_exactly(v, ABSENT) else v)))
+            parts.append(
+                (part, b.dispatch(found, lambda v: b.goto(mismatch) if is_exactly(v, ABSENT) else v))
+            )
     else:
         raise Refusal("a mapping pattern with **rest is not supported")
     return {name: value for part in parts for name, value in _captures(b, *part, mismatch).items()}

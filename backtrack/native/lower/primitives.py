@@ -1,17 +1,20 @@
 """The meaning of the library's primitives, and of the built-ins that ask about types."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from ..ir import Op
 from ..library import objects
 from ..library import primitives as stubs
-from ..library.registry import Buffer, is_model
+from ..library.registry import MODELS, Buffer, is_model
+from ..live import Place
 from ..refusal import Refusal
-from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Static
-from . import attributes, calls, iteration, numbers, operators, resuming, variables
+from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Static, Type, Union
+from . import attributes, calls, derived, iteration, numbers, operators, resuming, variables
 from .builder import Builder
 from .coercion import zeros
 from .values import NOTHING, Generator, Value, constant, is_exactly, is_short_tuple, items_of, known, struct
@@ -26,6 +29,7 @@ _NAMES = [(stubs.foreign, 0), (stubs.refuse, 0), (hasattr, 1), (getattr, 1), (se
 def takes_name(function: Any, at: int) -> bool:
     """Whether this argument is a name, and needs no string at run time."""
     return function is attrgetter or (function, at) in _NAMES
+
 
 NEGATIVE = "negative"
 """Indices are taken not to be negative. Like a width, that is put right by compiling again if it fails."""
@@ -101,6 +105,8 @@ def _forget(b: Builder, items: Value, index: Value) -> None:
 
 @_means(stubs.address)
 def _address(b: Builder, value: Value) -> Value:
+    if isinstance(value.type, Union):
+        return b.dispatch(value, lambda member: _address(b, member))
     b.session.escaping.append(value.type)
     start = b.op("ptrtoint", "i64", value.atom)
     return _word(b.op("add", "i64", start, 8) if issubclass(value.type.cls, Buffer) else start)
@@ -193,7 +199,9 @@ def position(b: Builder, at: Value, size: Value) -> Value:
 @_means(stubs.rarely)
 def _rarely(b: Builder, condition: Value) -> Value:
     atom = operators.truth(b, condition)
-    return operators.boolean(b.op("foreign", "i1", atom, 0, detail=("llvm.expect", ["i1", "i1"])) if isinstance(atom, Op) else atom)
+    return operators.boolean(
+        b.op("foreign", "i1", atom, 0, detail=("llvm.expect", ["i1", "i1"])) if isinstance(atom, Op) else atom
+    )
 
 
 @_means(stubs.below)
@@ -232,7 +240,11 @@ def _reinterpret(b: Builder, value: Value) -> Value:
 def _convert(b: Builder, value: Value) -> Value:
     if value.type is not FLOAT:
         return Value(FLOAT, (numbers.to_float(b, value),))
-    b.check(b.compare("olt", b.op("foreign", "double", value.atom, detail=("llvm.fabs", ["double"])), 2.0**63, "double"))
+    b.check(
+        b.compare(
+            "olt", b.op("foreign", "double", value.atom, detail=("llvm.fabs", ["double"])), 2.0**63, "double"
+        )
+    )
     return _word(b.op("fptosi", "i64", value.atom, detail="double"))
 
 
@@ -260,6 +272,7 @@ def _unrolled(b: Builder, count: Value) -> Value:
 
 
 MEANINGS[stubs.started] = lambda b, value: resuming.start(b, value)
+MEANINGS[stubs.plain] = lambda b, value: derived.plain(b, value)
 
 
 @_means(stubs.suspend)
@@ -310,11 +323,21 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
         if b.frame.definition.trusted and hasattr(own[1], "_dtype") and is_model(own[1]):
             del own[0]  # numpy.float64 is a float to users, but the library takes a float to be a double
         try:
-            return constant(any(isinstance(cls, type) and issubclass(cls, known(wanted)) for cls in own))
+            answer = any(isinstance(cls, type) and issubclass(cls, known(wanted)) for cls in own)
         except TypeError as error:
             raise Refusal(f"isinstance() is not supported here: {error}") from None
+        if answer and b.frame.definition.trusted and (base := _built_in_base(member.type)):
+            raise Refusal(f"{own[0].__name__} is a subclass of {base.__name__}, which is not supported")
+        return constant(answer)
 
     return operators.both(b, value, classes, test)
+
+
+def _built_in_base(kind: Type) -> type | None:
+    """The type that the library would take an instance of a user's subclass for."""
+    if not isinstance(kind, Ref) or not isinstance(kind.cls, type) or issubclass(kind.cls, Enum):
+        return None
+    return next((base for base in kind.cls.__mro__ if base in MODELS), None)
 
 
 def _name(value: Value) -> str:
@@ -328,13 +351,21 @@ def _hasattr(b: Builder, value: Value, name: Value) -> Value:
     def test(member: Value) -> Value:
         cls = member.type.cls
         if isinstance(member.type, Static):
-            return constant(hasattr(member.type.value, _name(name)))
+            owner = member.type.value
+            answer = partial(hasattr, owner, _name(name))
+            if b.frame.definition.trusted:
+                return constant(answer())
+            return attributes.outside(
+                b, attributes.place(b, (id(owner), "has", _name(name)), lambda: Place(answer))
+            )
         if not isinstance(cls, type) or is_model(cls) or not isinstance(member.type, Ref):
             ours = b.frame.definition.trusted and is_model(cls) and hasattr(cls, _name(name))
             return constant(ours or _name(name) in dir(attributes.python_class(member.type)))
         if _name(name).startswith("__") and b.frame.definition.trusted:
             return constant(getattr(cls, _name(name), None) is not None)
-        return b.dispatch(attributes.look_up(b, member, _name(name)), lambda v: constant(not is_exactly(v, ABSENT)))
+        return b.dispatch(
+            attributes.look_up(b, member, _name(name)), lambda v: constant(not is_exactly(v, ABSENT))
+        )
 
     return b.dispatch(value, test)
 
@@ -356,6 +387,20 @@ def _attrgetter(b: Builder, *names: Value) -> Value:
 @_means(setattr)
 def _setattr(b: Builder, holder: Value, name: Value, value: Value) -> None:
     attributes.assign(b, holder, _name(name), value)
+
+
+@_means(replace)
+def _replace(b: Builder, original: Value, /, **changes: Value) -> Value:
+    def changed(member: Value) -> Value:
+        if not isinstance(member.type, Ref) or not is_dataclass(member.type.cls):
+            b.fail()
+        names = [field.name for field in fields(member.type.cls) if field.init and field.name not in changes]
+        if any(not field.init and field.name in changes for field in fields(member.type.cls)):
+            b.fail()
+        kept = {name: attributes.get(b, member, name) for name in names}
+        return calls.call(b, constant(member.type.cls), [], kept | changes)
+
+    return b.dispatch(original, changed)
 
 
 @_means(super)

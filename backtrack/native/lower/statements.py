@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 from ..ir import FIRST_EXCEPTION, Atom
+from ..library.registry import is_model
 from ..refusal import Refusal
 from ..scopes import assigned, walk
 from ..types import ABSENT
-from . import attributes, expressions, iteration, operators, patterns, resuming, variables
+from . import attributes, expressions, flags, iteration, operators, patterns, resuming, variables
 from .builder import Builder, Handler
 from .merging import Label, Loop
-from .values import MISSING, NOTHING, Value, known
+from .values import MISSING, NOTHING, Value, items_of, known
 
 _KINDS: dict[type, Callable[[Builder, Any], object]] = {}
 
@@ -43,7 +44,10 @@ def _nothing(b: Builder, node: ast.stmt) -> None:
 
 @_lowers(ast.Expr)
 def _expression(b: Builder, node: ast.Expr) -> None:
-    if not isinstance(node.value, ast.Constant):
+    if isinstance(node.value, ast.YieldFrom):  # only as a statement, since generators' results are dropped
+        assert b.frame.consumer
+        iteration.each(b, expressions.iterable(b, node.value.value), (), b.frame.consumer)
+    elif not isinstance(node.value, ast.Constant):
         expressions.expression(b, node.value)
 
 
@@ -62,7 +66,9 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
     elif isinstance(target, ast.Attribute):
         attributes.assign(b, expressions.expression(b, target.value), target.attr, value)
     elif isinstance(target, ast.Subscript):
-        operators.set_item(b, expressions.expression(b, target.value), expressions.expression(b, target.slice), value)
+        operators.set_item(
+            b, expressions.expression(b, target.value), expressions.expression(b, target.slice), value
+        )
     else:
         assert isinstance(target, ast.Tuple | ast.List)
         star = next((at for at, part in enumerate(target.elts) if isinstance(part, ast.Starred)), None)
@@ -73,7 +79,9 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
 @_lowers(ast.AugAssign)
 def _augmented(b: Builder, node: ast.AugAssign) -> None:
     def updated(old: Value) -> Value:
-        return operators.binary(b, expressions.BINARY[type(node.op)], old, expressions.expression(b, node.value), True)
+        return operators.binary(
+            b, expressions.BINARY[type(node.op)], old, expressions.expression(b, node.value), True
+        )
 
     target = node.target
     if isinstance(target, ast.Name):
@@ -83,14 +91,23 @@ def _augmented(b: Builder, node: ast.AugAssign) -> None:
         attributes.assign(b, holder, target.attr, updated(attributes.get(b, holder, target.attr)))
     else:
         key = expressions.expression(b, target.slice)
-        operators.set_item(b, holder, key, updated(operators.get_item(b, holder, key)))
+        if hasattr(holder.type.cls, "_fetch") and is_model(holder.type.cls):
+            old, receipt = items_of(attributes.call_method(b, holder, "_fetch", key))
+            attributes.call_method(b, holder, "_store", key, updated(old), receipt)
+        else:
+            operators.set_item(b, holder, key, updated(operators.get_item(b, holder, key)))
 
 
 @_lowers(ast.Delete)
 def _delete(b: Builder, node: ast.Delete) -> None:
     for target in node.targets:
         if isinstance(target, ast.Subscript):
-            attributes.call_method(b, expressions.expression(b, target.value), "__delitem__", expressions.expression(b, target.slice))
+            attributes.call_method(
+                b,
+                expressions.expression(b, target.value),
+                "__delitem__",
+                expressions.expression(b, target.slice),
+            )
         elif isinstance(target, ast.Name):
             variables.read(b, target.id)
             variables.write(b, target.id, MISSING)
@@ -100,7 +117,15 @@ def _delete(b: Builder, node: ast.Delete) -> None:
 
 @_lowers(ast.If)
 def _if(b: Builder, node: ast.If) -> None:
-    expressions.either(b, node.test, lambda: block(b, node.body), lambda: block(b, node.orelse))
+    def body() -> None:
+        before = b.session.refusal
+        try:
+            block(b, node.body)
+        finally:
+            if b.session.refusal is not before and flags.is_off(b, node.test):
+                b.session.refusal = before  # Python runs the node, should it ever get here
+
+    expressions.either(b, node.test, body, lambda: block(b, node.orelse))
 
 
 @lru_cache(maxsize=4096)
@@ -172,9 +197,7 @@ def _jump(b: Builder, node: ast.stmt) -> None:
 @_lowers(ast.Return)
 def _return(b: Builder, node: ast.Return) -> None:
     value = expressions.expression(b, node.value) if node.value else NOTHING
-    if b.frame.consumer and value.type.cls is not type(None):
-        raise Refusal("a generator that returns a value is not supported")
-    b.goto(b.frame.exit, value)
+    b.goto(b.frame.exit, NOTHING if b.frame.consumer else value)
 
 
 @_lowers(ast.Match)
@@ -213,7 +236,9 @@ def _try(b: Builder, node: ast.Try) -> None:
         return _finally(b, node)
     b.session.catches = True
     if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in walk(node.body)):
-        if any(getattr(h.type, "id", h.type) in (None, "BaseException", "GeneratorExit") for h in node.handlers):
+        if any(
+            getattr(h.type, "id", h.type) in (None, "BaseException", "GeneratorExit") for h in node.handlers
+        ):
             raise Refusal("a generator that catches its own closing is not supported")
     raised, after = Handler(b.frame), Label()
     outer = b.handler
@@ -244,17 +269,24 @@ def _handle(b: Builder, code: Atom, handlers: list[ast.ExceptHandler]) -> None:
     for number, error in enumerate(b.session.exceptions, FIRST_EXCEPTION):
         if issubclass(error, classes):
             caught = b.logic("or", caught, b.compare("eq", code, number))
-    b.branch(caught, lambda: block(b, handler.body), lambda: _handle(b, code, handlers[1:]))
+
+    def body() -> None:
+        if handler.name:
+            variables.write(b, handler.name, MISSING)
+        block(b, handler.body)
+
+    b.branch(caught, body, lambda: _handle(b, code, handlers[1:]))
 
 
 def _finally(b: Builder, node: ast.Try) -> None:
-    """The final block is lowered once for each way out. Exceptions that would run it are left to Python."""
+    """The final block is lowered once for each way out."""
     frame = b.frame
     if frame.consumer:
         raise Refusal("finally in a generator is not supported")
     onward = Label()
     outer = frame.exit, frame.loops, b.handler
-    frame.exit, b.handler = Label(), None
+    raised = Handler(frame)
+    frame.exit, b.handler = Label(), raised
     frame.loops = [(Label(), Label())] * bool(frame.loops)
     ways = [(frame.exit, outer[0]), *zip(*frame.loops, *outer[1][-1:])]
     try:
@@ -270,4 +302,5 @@ def _finally(b: Builder, node: ast.Try) -> None:
 
     for label, target in ways:
         b.attempt(target, lambda: leave(label))  # noqa: B023
+    b.attempt(onward, lambda: b.fail_with(leave(raised).atom, catchable=True))
     leave(onward)

@@ -107,10 +107,14 @@ def enclosing_class(b: Builder) -> type:
 
 def open_cells(b: Builder, frame: Frame) -> None:
     for name in sorted(frame.definition.cells & frame.definition.locals):
-        ref = b.ref(Cell, name)
-        cell = Value(ref, (b.op("new", "ptr", detail=ref),))
-        attributes.store(b, cell, "value", b.get((frame, name)))
-        b.variables[frame, name] = cell
+        open_cell(b, name, b.get((frame, name)))
+
+
+def open_cell(b: Builder, name: str, value: Value) -> None:
+    ref = b.ref(Cell, name)
+    cell = Value(ref, (b.op("new", "ptr", detail=ref),))
+    attributes.store(b, cell, "value", value)
+    b.variables[b.frame, name] = cell
 
 
 def closure(b: Builder, node: Nested, defaults: list[Value]) -> Value:
@@ -127,5 +131,3 @@ def closure(b: Builder, node: Nested, defaults: list[Value]) -> Value:
 def watch_code(b: Builder, function: FunctionType) -> None:
     """Notice if someone swaps the function's code, as reloaders do."""
     attributes.outside(b, attributes.place(b, (function, "<code>"), lambda: Place(lambda: function.__code__)))
-
-

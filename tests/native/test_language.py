@@ -1,0 +1,320 @@
+"""Corners of the language, against CPython."""
+
+import abc
+import dataclasses
+import enum
+import functools
+import importlib
+import subprocess
+import sys
+import textwrap
+from collections import namedtuple
+
+import pytest
+from differential import Calls, agree, outcome, refusal
+
+import backtrack
+
+
+class Way(enum.IntEnum):
+    UP, LEFT, DOWN = range(3)
+
+    def turned(self):
+        return Way((self + 1) % len(Way))
+
+
+class Suit(str, enum.Enum):  # noqa: UP042
+    HEARTS, SPADES = "h", "s"
+
+
+class Tone(enum.StrEnum):
+    LOW = "lo"
+
+
+class Walls(enum.Flag):
+    NORTH, EAST, SOUTH = 1, 2, 4
+
+
+def test_int_enums_are_ints():
+    def f(way, xs):
+        return (
+            (way + 1, 2 * way, way - Way.LEFT, -way, way / 2, way == 1, 1 < way, way < Way.DOWN, bool(way)),
+            (
+                xs[way],
+                xs[way:],
+                [0] * way,
+                list(range(way)),
+                int(way),
+                float(way),
+                abs(way),
+                way.bit_length(),
+            ),
+            (way.turned(), way.name, max(way, 1), sum(Way), sorted(Way, reverse=True), way in xs, 1 << way),
+            (
+                {0: "a", Way.LEFT: "b"}.get(way),
+                way in {1, 2},
+                2**way,
+                divmod(way, 2),
+                way in range(2),
+                way & 1,
+            ),
+        )
+
+    agree(f, *[(way, [5, 1, 7]) for way in Way])
+
+
+def test_str_enums_are_strs():
+    def f(suit):
+        return (
+            suit == "h",
+            "s" == suit,
+            suit + "!",
+            "a" + suit,
+            suit.upper(),
+            len(suit),
+            {"h": 1}.get(suit),
+            Suit("s"),
+        )
+
+    agree(f, (Suit.HEARTS,), (Suit.SPADES,), (Tone.LOW,))
+
+
+@pytest.mark.parametrize("member", [Way.LEFT, Suit.HEARTS, Tone.LOW, Walls.EAST])
+@pytest.mark.parametrize("show", [lambda m: str(m), lambda m: f"{m}", lambda m: f"{m!r}", lambda m: "%s" % m])  # noqa: UP031
+def test_members_show_as_in_python_or_do_not_compile(member, show):
+    if backtrack.explain(Calls(show, [(member,)])).compiles:
+        agree(show, (member,), in_python=True)
+    else:
+        assert outcome(show, [(member,)], "auto")[0].results == [show(member)]
+
+
+def test_flags():
+    agree(lambda a, b: (a | b, a & b, b in a, bool(a ^ b)), (Walls.NORTH, Walls.EAST), (Walls(3), Walls.EAST))
+
+
+def test_subclasses_of_containers_are_not_taken_for_their_base():
+    class Row(tuple):
+        pass
+
+    class Noisy(namedtuple("Noisy", "x")):
+        def __init__(self, x):
+            self.extra = x
+
+    assert "subclass of tuple" in refusal(lambda row: tuple(row), Row((1, 2)))
+    assert "Noisy" in refusal(lambda: Noisy(1))
+    assert "attributes of its own" in refusal(lambda row: row, Noisy(1))
+
+
+def test_keyword_parameters():
+    def logged(function):
+        @functools.wraps(function)
+        def wrapper(*args, **keywords):
+            return function(*args, **keywords) + 1
+
+        return wrapper
+
+    @logged
+    def area(width, height=2, **extra):
+        return width * height + extra.get("border", 0) + len(extra)
+
+    agree(lambda n: (area(n), area(height=n, width=3), area(n, border=n, shade=0)), (5,))
+
+
+def test_dataclass_helpers_and_orderings():
+    @dataclasses.dataclass(frozen=True)
+    class Spot:
+        x: int
+        y: int = 0
+
+    @functools.total_ordering
+    class Rank:
+        def __init__(self, value):
+            self.value = value
+
+        def __eq__(self, other):
+            return self.value == other.value
+
+        def __lt__(self, other):
+            return self.value < other.value
+
+    def f(spot, xs):
+        by_size = functools.cmp_to_key(lambda a, b: abs(a) - abs(b))
+        return (
+            dataclasses.replace(spot, y=xs[0]),
+            Rank(xs[0]) >= Rank(2),
+            sorted(xs, key=by_size),
+            max(xs, key=by_size),
+        )
+
+    agree(f, (Spot(1), [3, -1, -3, 2]), (Spot(2, 2), [1]))
+
+
+def test_finally_runs_when_an_exception_passes():
+    def inner(xs, depth):
+        try:
+            return inner(xs, depth - 1) if depth else xs[5]
+        finally:
+            xs.append(depth)
+
+    def f(xs):
+        try:
+            return inner(xs, 2)
+        except IndexError:
+            return -1
+
+    agree(f, ([],), (list(range(9)),))
+
+
+def test_a_wrong_number_of_starred_arguments_is_a_type_error():
+    def pair(a, b):
+        return a + b
+
+    def some(a, *rest):
+        return a
+
+    def f(function, xs):
+        try:
+            return function(*xs)
+        except (IndexError, ValueError):
+            return -1
+
+    agree(f, (pair, [1, 2]), (pair, [1]))
+    agree(f, (some, [1, 2]), (some, []))
+    agree(lambda stop: list(range(3, stop)), (5,), (None,))
+
+
+def test_closures_see_what_python_shows_them():
+    def f(k):
+        made = list(lambda: k for _ in range(2))  # noqa: C400
+        table = dict(key=lambda: k) if k < 0 else {"key": lambda: k}
+        k += 1
+        rounds = []
+        for n in 1, 3:
+            rounds.append([lambda: i for i in range(n)])  # noqa: B023
+        return [g() for g in made], table["key"](), [[g() for g in row] for row in rounds]
+
+    agree(f, (1,))
+
+
+def test_a_generator_may_return_a_value():
+    def moves(n):
+        if n > 1:
+            return []
+        yield n
+
+    agree(lambda n: list(moves(n)), (1,), (2,))
+
+
+class Chatty(Calls):
+    def __init__(self, verbose):
+        super().__init__(abs, [(1,), (2,)])
+        self.verbose = verbose
+
+    def apply(self, at):
+        if self.verbose and at:
+            print("trying", at)
+        self.at = at
+
+
+def test_what_stands_behind_a_switch_that_is_off_need_not_compile(capsys):
+    assert not backtrack.explain(Chatty(True)).compiles
+    search = backtrack.Search(Chatty(False), backend="native")
+    assert (search.count(), search.stats.backend) == (2, "native")
+    assert backtrack.count(Chatty(True), backend="native") == 2
+    assert capsys.readouterr().out == "trying 1\n"
+
+
+WIDTH = 2
+
+
+def step():
+    return 1
+
+
+def test_changes_between_searches_are_seen(monkeypatch):
+    class Base(abc.ABC):  # noqa: B024
+        depth, visits = 2, 0
+
+        def is_complete(self):
+            Base.visits += 1
+            return self.at >= self.depth + hasattr(Base, "deeper")
+
+    class Tree(Base):
+        at = 0
+
+        def candidates(self, extra=0):
+            return range(WIDTH + extra)
+
+        def apply(self, move):
+            self.at += step()
+
+        def undo(self, move):
+            self.at -= step()
+
+    module = sys.modules[__name__]
+    changes = [
+        (module, "WIDTH", 3),
+        (Base, "depth", 3),
+        (Tree, "depth", 4),
+        (Base, "deeper", None),
+        (module, "step", lambda: 2),
+        (Tree.candidates, "__defaults__", (1,)),
+        (Tree, "is_complete", lambda self: self.at > 0),
+    ]
+    counts = []
+    for change in [(module, "WIDTH", 2), *changes]:
+        monkeypatch.setattr(*change, raising=False)
+        Base.visits = 0
+        counts.append(backtrack.count(Tree(), backend="native"))
+        visits = Base.visits
+        assert counts[-1] == backtrack.count(Tree(), backend="python") and Base.visits == 2 * visits
+    assert counts == [4, 9, 27, 81, 243, 27, 64, 4]
+
+
+BITS = """
+class Bits:
+    def __init__(self): self.n = 0
+    def candidates(self): return [b for b in range(2)]
+    def apply(self, move): self.n += 1
+    def undo(self, move): self.n -= 1
+    def is_complete(self): return self.n == 3
+"""
+
+
+def test_a_file_that_changed_since_import_stays_in_python(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    file = tmp_path / "changing_bits.py"
+    file.write_text(BITS)
+    module = importlib.import_module("changing_bits")
+    file.write_text(BITS.replace("range(2)", "range(10)"))
+    assert "has changed" in str(backtrack.explain(module.Bits()))
+    assert backtrack.count(module.Bits()) == 8
+    importlib.reload(module)
+    assert backtrack.count(module.Bits(), backend="native") == 1000
+
+
+def test_a_class_without_source_stays_in_python():
+    namespace = {}
+    exec(compile(BITS, "<nowhere>", "exec"), namespace)
+    assert "no source" in str(backtrack.explain(namespace["Bits"]()))
+    assert backtrack.count(namespace["Bits"]()) == 8
+
+
+def test_classes_in_ipython_cells(tmp_path, monkeypatch):
+    pytest.importorskip("IPython")
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    count = "print(backtrack.count(Bits(), backend='native'))"
+    cells = [
+        f"import backtrack\n%precision 3\n{BITS}\n{count}",
+        BITS.replace("== 3", "== 4"),
+        count,
+        f"Bits.candidates = lambda self: range(3)\n{count}",
+    ]
+    program = textwrap.dedent(f"""
+        from IPython.core.interactiveshell import InteractiveShell
+        for cell in {cells!r}:
+            InteractiveShell.instance().run_cell(cell, store_history=True).raise_error()
+    """)
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
+    assert done.stdout.split() == ["8", "16", "81"], done.stderr
