@@ -34,4 +34,7 @@ nav:
       - how-to/strategies.md
       - how-to/sample.md
       - how-to/successors.md
+  - Plug-ins: plugins.md
+  - Command line: cli.md
+  - Files: files.md
   - Promises and limits: limits.md

@@ -16,7 +16,7 @@ The next vertex is the one whose neighbours are in the most groups, its saturati
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from .graph import Numbered
+from .graph import Lists, Numbered, distances, has_odd_cycle
 from .sizes import whole
 from .tournament import Tournament
 
@@ -43,27 +43,33 @@ class Coloring:
     ) -> None:
         graph = Numbered(edges, vertices)
         self.labels, self.n = graph.labels, len(graph.labels)
-        self.neighbours = graph.neighbours()
+        neighbours = graph.neighbours()
         self.labelled = colors is not None
         self.colors = self.n if colors is None else whole("colors", colors, 0, MAX_COLORS)
-        clique = _clique(self.neighbours)
+        clique = _clique(neighbours)
         self.at_least = len(clique)
+        if len(clique) == 2 and has_odd_cycle(neighbours, distances(neighbours, *range(self.n))):
+            self.at_least = 3
         self.obstacle = None
         if loops := [a for a, b in graph.pairs if a == b]:
             self.obstacle = f"vertex {self.labels[loops[0]]!r} has an edge to itself"
+        elif len(clique) > self.colors:
+            self.obstacle = f"{len(clique)} vertices are all neighbours of each other"
         elif self.at_least > self.colors:
-            self.obstacle = f"{self.at_least} vertices are all neighbours of each other"
+            self.obstacle = "the graph has a cycle of odd length"
         self.hopeless = self.obstacle is not None
 
         # The clique goes first, and the fringe last. Only in between does saturation count.
-        fringe = _fringe(self.neighbours, clique)
-        self.score = [-len(others) for others in self.neighbours]
+        fringe = _fringe(neighbours, clique, self.at_least)
+        self.score = [-len(others) for others in neighbours]
         self.step = [self.n] * self.n  # what one more group among its neighbours takes off the score
         for place, vertex in [*enumerate(clique, -self.n * (self.n + 2)), *enumerate(fringe, 1)]:
             self.score[vertex], self.step[vertex] = place, 0
         self.queue = Tournament(self.score)
 
-        self.near = [[0] * (len(others) + 1) for others in self.neighbours]  # neighbours in the low groups
+        # near[first[vertex] + group] counts its neighbours in the group, for groups below its degree.
+        self.neighbours = Lists(neighbours)
+        self.near = [0] * len(self.neighbours.flat)
         self.group = [-1] * self.n
         self.sizes: list[int] = []
         self.placed: list[int] = []
@@ -123,18 +129,20 @@ class Coloring:
         return "\n".join(f"color {color}: {', '.join(members[color])}" for color in sorted(members))
 
     def fits(self, vertex: int, group: int) -> bool:
-        if group < len(self.near[vertex]):
-            return not self.near[vertex][group]
-        return all(self.group[other] != group for other in self.neighbours[vertex])
+        first = self.neighbours.first
+        if first[vertex] + group < first[vertex + 1]:
+            return not self.near[first[vertex] + group]
+        return all(self.group[other] != group for other in self.neighbours.of(vertex))
 
     def tally(self, vertex: int, group: int, change: int) -> None:
         """Tell the waiting neighbours that the vertex has joined (1) or left (-1) the group."""
         self.sizes[group] += change
-        for other in self.neighbours[vertex]:
-            near = self.near[other]
-            if self.group[other] < 0 and group < len(near):
-                near[group] += change
-                if near[group] == max(change, 0):  # the first has come, or the last has gone
+        first = self.neighbours.first
+        for other in self.neighbours.of(vertex):
+            slot = first[other] + group
+            if self.group[other] < 0 and slot < first[other + 1]:
+                self.near[slot] += change
+                if self.near[slot] == max(change, 0):  # the first has come, or the last has gone
                     self.score[other] -= change * self.step[other]
                     self.queue.enter(other, self.score[other])
 
@@ -154,15 +162,15 @@ def _clique(neighbours: list[list[int]]) -> list[int]:
     return best
 
 
-def _fringe(neighbours: list[list[int]], clique: list[int]) -> list[int]:
-    """Vertices that, colored last and in this order, always find one of the clique's colors free."""
+def _fringe(neighbours: list[list[int]], clique: list[int], colors: int) -> list[int]:
+    """Vertices that, colored last and in this order, always find one of so many colors free."""
     degree = [len(others) for others in neighbours]
     for vertex in clique:
-        degree[vertex] += len(clique)  # these stay
-    peeled = [vertex for vertex, left in enumerate(degree) if left < len(clique)]
+        degree[vertex] += colors  # these stay
+    peeled = [vertex for vertex, left in enumerate(degree) if left < colors]
     for vertex in peeled:
         for other in neighbours[vertex]:
             degree[other] -= 1
-            if degree[other] == len(clique) - 1:
+            if degree[other] == colors - 1:
                 peeled.append(other)
     return peeled[::-1]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple
 
 
@@ -66,17 +66,36 @@ class Numbered:
         return [list(others) for others in around]
 
 
-def distances(neighbours: Sequence[Iterable[int]], source: int) -> list[int]:
-    """The fewest steps from the source to each vertex, or -1 where there is no way."""
+class Lists:
+    """One list of numbers for each vertex, end to end. Machine code loads this far faster than many lists."""
+
+    def __init__(self, lists: list[list[int]]) -> None:
+        self.first = [0, *accumulate(map(len, lists))]
+        self.flat = list(chain.from_iterable(lists))
+
+    def of(self, vertex: int) -> list[int]:
+        return self.flat[self.first[vertex] : self.first[vertex + 1]]
+
+
+def distances(neighbours: Sequence[Iterable[int]], *sources: int) -> list[int]:
+    """The fewest steps to each vertex from the first source that reaches it, or -1 if none does."""
     steps = [-1] * len(neighbours)
-    steps[source] = 0
-    reached = [source]
-    for vertex in reached:
-        for other in neighbours[vertex]:
-            if steps[other] < 0:
-                steps[other] = steps[vertex] + 1
-                reached.append(other)
+    for source in sources:
+        if steps[source] >= 0:
+            continue
+        steps[source] = 0
+        reached = [source]
+        for vertex in reached:
+            for other in neighbours[vertex]:
+                if steps[other] < 0:
+                    steps[other] = steps[vertex] + 1
+                    reached.append(other)
     return steps
+
+
+def has_odd_cycle(neighbours: Sequence[Iterable[int]], steps: Sequence[int]) -> bool:
+    """Whether two neighbours are equally far by `distances`. If not, steps alternate between two sets."""
+    return any(steps[a] == steps[b] for a, others in enumerate(neighbours) for b in others)
 
 
 def some(labels: Iterable[Any]) -> str:

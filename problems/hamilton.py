@@ -13,7 +13,7 @@ An unvisited vertex with at most one exit is a tip: unless it is entered now, th
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-from .graph import Numbered, distances
+from .graph import Lists, Numbered, distances, has_odd_cycle
 
 
 class HamiltonPath:
@@ -42,14 +42,13 @@ class HamiltonPath:
         graph = Numbered(edges, vertices)
         self.labels, self.n, self.cycle = graph.labels, len(graph.labels), bool(cycle)
         self.start = -1 if start is None else graph.number(start)
-        self.neighbours = self.successors = [sorted(others) for others in graph.neighbours()]
+        neighbours = successors = [sorted(others) for others in graph.neighbours()]
         if graph.directed:
             arcs = set(graph.pairs)
-            self.successors = [
-                [b for b in others if (a, b) in arcs] for a, others in enumerate(self.neighbours)
-            ]
-        self.exits = [len(others) for others in self.neighbours]
-        self.openings, self.obstacle = self.find_openings(2 if graph.directed else 3)
+            successors = [[b for b in others if (a, b) in arcs] for a, others in enumerate(neighbours)]
+        self.neighbours, self.successors = Lists(neighbours), Lists(successors)
+        self.exits = [len(others) for others in neighbours]
+        self.openings, self.obstacle = self.find_openings(neighbours, 2 if graph.directed else 3)
 
         # A cycle is searched from one root, and the way home is one more exit of the root's neighbours.
         # Of its two directions we keep the one whose last vertex has a higher number than its second.
@@ -57,7 +56,7 @@ class HamiltonPath:
         self.homeward: list[int] = []
         if self.cycle and self.openings:
             root = self.openings[0]
-            self.homeward = [v for v in self.neighbours[root] if not graph.directed or (v, root) in arcs]
+            self.homeward = [v for v in neighbours[root] if not graph.directed or (v, root) in arcs]
             for vertex in self.homeward:
                 self.exits[vertex] += 1
 
@@ -71,7 +70,7 @@ class HamiltonPath:
         exits, spare = self.exits, 0 if self.cycle else 1
         moves = [
             vertex
-            for vertex in self.successors[self.path[-1]]
+            for vertex in self.successors.of(self.path[-1])
             if not self.visited[vertex] and self.tips - (1 if exits[vertex] <= 1 else 0) <= spare
         ]
         return sorted(moves, key=lambda vertex: exits[vertex])
@@ -81,13 +80,13 @@ class HamiltonPath:
         self.visited[vertex] = True
         if self.exits[vertex] <= 1:
             self.tips -= 1
-        for other in self.neighbours[vertex]:
+        for other in self.neighbours.of(vertex):
             self.exits[other] -= 1
             if self.exits[other] == 1 and not self.visited[other]:
                 self.tips += 1
 
     def undo(self, vertex: int) -> None:
-        for other in self.neighbours[vertex]:
+        for other in self.neighbours.of(vertex):
             if self.exits[other] == 1 and not self.visited[other]:
                 self.tips -= 1
             self.exits[other] += 1
@@ -116,11 +115,11 @@ class HamiltonPath:
     def draw(self, solution: Sequence[Any]) -> str:
         return " -> ".join(map(str, [*solution, solution[0]] if self.cycle else solution))
 
-    def find_openings(self, shortest_cycle: int) -> tuple[list[int], str | None]:
+    def find_openings(self, neighbours: list[list[int]], shortest_cycle: int) -> tuple[list[int], str | None]:
         """The first moves; if there are none, the reason."""
         if not self.n:
             return [], "the graph is empty"
-        steps = distances(self.neighbours, 0)
+        steps = distances(neighbours, 0)
         if -1 in steps:
             ends = self.labels[0], self.labels[steps.index(-1)]
             return [], f"the graph is disconnected: no way joins {ends[0]!r} and {ends[1]!r}"
@@ -129,7 +128,7 @@ class HamiltonPath:
         openings = sorted(range(self.n), key=self.exits.__getitem__)
         if self.start >= 0 and not self.cycle:
             openings = [self.start]
-        if all(steps[a] != steps[b] for a, others in enumerate(self.neighbours) for b in others):
+        if not has_odd_cycle(neighbours, steps):
             odd = sum(step % 2 for step in steps)
             alternation = f"steps alternate between two sets of {self.n - odd} and {odd} vertices"
             if abs(self.n - 2 * odd) > (0 if self.cycle else 1):

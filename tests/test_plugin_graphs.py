@@ -89,6 +89,7 @@ def test_a_first_trail_never_backs_up(backend, edges):
         (KnightsTour(99, 99, closed=True), "alternate"),
         (KnightsTour(9, 9, start=(0, 1)), "must start in the larger"),
         (KnightsTour(4, 50, closed=True), "side of 4"),
+        (Coloring(networkx.cycle_graph(99), colors=2), "cycle of odd length"),
         (Coloring([(0, 0)]), "edge to itself"),
         (Coloring(combinations(range(20), 2), colors=19), "20 vertices are all neighbours"),
     ],

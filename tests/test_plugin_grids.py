@@ -194,7 +194,7 @@ def images(columns):
         yield from (columns, columns[::-1])
 
 
-@pytest.mark.parametrize(("n", "classes"), enumerate([1, 1, 0, 0, 1, 2, 1, 6, 12, 46]))
+@pytest.mark.parametrize(("n", "classes"), list(enumerate([1, 1, 0, 0, 1, 2, 1, 6, 12, 46])))
 def test_queens_variants_match_the_textbook(backend, n, classes):
     every = backtrack.all_solutions(Queens(n))
     distinct = backtrack.all_solutions(DistinctQueens(n), backend=backend)

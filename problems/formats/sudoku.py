@@ -162,7 +162,9 @@ def _is_sheet_row(fields: list[str]) -> bool:
 
 
 def _looks_like_cells(words: list[str], joined: str) -> bool:
-    if len(joined) < 4 or re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", joined):
+    if len(joined) < 3 or re.fullmatch(
+        r"[0-9]{2}[0-9.]|[0-9]{4}-[0-9]{2}-[0-9]{2}", joined
+    ):  # a number or date
         return False
     plain = sum(mark in _BLANKS or mark.isdigit() for mark in joined)
     if plain == len(joined) or (len(joined) >= 30 and plain > 0.8 * len(joined)):
