@@ -37,7 +37,7 @@ class Cursor:
         self.stops = False  # suspend at each solution
         self.take: Callable[[Any, Cursor], Any] | None = None  # if set, add it to found and go on
         self.found: list[Any] = []
-        self.max_depth = NEVER
+        self.max_depth = -1  # none
         self.depth_limit = NEVER
         self.width_limit = NEVER
 

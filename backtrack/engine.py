@@ -20,8 +20,6 @@ def explore(problem: Any, cursor: Cursor, depth: int) -> bool:
         cursor.fresh = True
         return False
     cursor.nodes += 1
-    if depth > cursor.deepest:
-        cursor.deepest = depth
 
     if cursor.prunes and problem.is_dead_end():
         cursor.dead_ends += 1
@@ -65,7 +63,9 @@ def resume(problem: Any, cursor: Cursor) -> None:
     while cursor.fresh or step(problem, cursor):
         cursor.fresh = False
         depth = len(cursor.path)
-        cursor.ceiling = min(depth + cursor.frames, cursor.depth_limit)
+        if cursor.deepest < depth <= cursor.depth_limit and cursor.nodes < cursor.stop:
+            cursor.deepest = depth  # explore stops short of a new record, so it need not watch for one
+        cursor.ceiling = min(depth + cursor.frames, cursor.deepest)
         if explore(problem, cursor, depth):
             continue
         cursor.turn(depth)

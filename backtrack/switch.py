@@ -11,7 +11,8 @@ from .cursor import Cursor
 from .errors import NotCompilable
 
 if TYPE_CHECKING:
-    from .native.program import Build, Catalogue, Widths
+    from .native.build import Build
+    from .native.program import Catalogue, Widths
     from .native.runtime.machine import Machine
 
 COMPILE_AFTER = 0.1
@@ -71,7 +72,7 @@ class Switch:
                 return self.backend == "native" and self.owed <= 0
             began = perf_counter() - self.ledger.entry
         machine, self.started = self.machine, True
-        failure = machine.run(nodes)
+        failure = self._slice(machine, nodes)
         machine.drain()
         seconds = perf_counter() - began
         self.native_seconds += seconds
@@ -85,6 +86,16 @@ class Switch:
             if self.build and not self.build.facts.special:
                 self.settle()
         return True
+
+    def _slice(self, machine: "Machine", nodes: int) -> int:
+        assert self.build
+        heat, length = self.build.next_heat() or (None, nodes)
+        machine.entry = (heat or self.build.code).entry
+        began, before = perf_counter(), self.cursor.nodes
+        failure = machine.run(min(nodes, length))
+        if not self.cursor.at_solution:
+            self.build.record(perf_counter() - began, self.cursor.nodes - before, heat)
+        return failure
 
     def _enter(self) -> "Machine | None":
         ledger, cursor = self.ledger, self.cursor
@@ -103,9 +114,9 @@ class Switch:
             if ledger.pauses:
                 cursor.take = None
             if found := ledger.catalogue.find(self.problem, cursor, self.widths, self.special):
-                self.build = found[0]
+                self.program, self.build, machine = found
                 ledger.entry = 2 * (perf_counter() - began)
-                return found[1]
+                return machine
             if affordable:
                 self._compile(ledger.catalogue)
             else:
@@ -134,8 +145,7 @@ class Switch:
                 ledger.price *= 4
 
     def _recover(self, failure: int) -> None:
-        assert self.build
-        if wider := self.build.program.wider(failure):
+        if wider := self.program.wider(failure):
             self.widths = wider
             self.settle()
         else:
@@ -168,14 +178,14 @@ class Switch:
             self.gain -= perf_counter() - began
 
     def settle(self) -> None:
-        if machine := self.machine:
+        if self.machine:
+            self.machine.close()
             self.machine = None
-            machine.close()
 
     def close(self) -> None:
-        if machine := self.machine:
+        if self.machine:
+            self.machine.close(last=True)
             self.machine = None
-            machine.close(last=True)
         if self.backend != "python":
             self.ledger.last = self.cursor.nodes * self.ledger.per_node
 

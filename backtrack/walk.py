@@ -42,7 +42,7 @@ class Walk:
         cursor.extends = bool(getattr(problem, "extends_solutions", False))
         cursor.stops = mode != "count"
         cursor.take = self.take if mode == "collect" else None
-        cursor.max_depth = NEVER if options.max_depth is None else options.max_depth
+        cursor.max_depth = -1 if options.max_depth is None else options.max_depth
         cursor.depth_limit = options.depth_limit
         cursor.width_limit = options.width_limit
         cursor.frames = _spare_frames()
@@ -105,7 +105,11 @@ class Walk:
 
     def close(self, error: BaseException | None = None) -> None:
         """Undo every applied move. If an error ends the walk, note on it where that happened."""
-        self.switch.close()
+        try:
+            self.switch.close()
+        except BaseException:
+            contract.condemn(self.owner, "writing the state back from machine code")
+            raise
         path = self.cursor.path
         if isinstance(error, Exception | KeyboardInterrupt):
             recovery.note(error, recovery.describe_path([*self.prefix, *path]))

@@ -51,12 +51,13 @@ class Access(NamedTuple):
 class Block:
     """Operations, then an exit: to one target, on `condition` to one of two, or out of the function."""
 
-    __slots__ = ("condition", "ops", "phis", "returns", "targets")
+    __slots__ = ("condition", "hint", "ops", "phis", "returns", "targets")
 
     def __init__(self) -> None:
         self.phis: list[Op] = []  # the detail of each lists the blocks that its args come from
         self.ops: list[Op] = []
         self.targets: list[Block] = []
+        self.hint = ""  # "cold"; or on a loop's header, "unroll"
         self.condition: Atom | None = None
         self.returns: list[Atom] | None = None  # the code (0 for success), then the result's leaves
 

@@ -5,19 +5,16 @@ from contextlib import contextmanager
 from collections.abc import Iterator
 from importlib.util import find_spec
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..cursor import Cursor
 from ..engine import resume
-from . import llvm
+from .build import Build
 from .ir import FIRST_OVERFLOW, reachable
-from .jit import Code
 from .layout import Layouts
 from .live import Root
 from .lower import lower
 from .optimize.facts import Facts, survey
-from .optimize.folding import specialised
-from .optimize.sifting import sift
 from .refusal import Refusal
 from .runtime.loading import Image, Loader, WrongFact, WrongType
 from .runtime.machine import Machine
@@ -32,17 +29,6 @@ Widths = dict[Any, int]
 _lock = threading.RLock()
 
 
-class Build:
-    """A program as machine code, relying on some facts."""
-
-    def __init__(self, program: "Program", facts: Facts) -> None:
-        self.program, self.facts = program, facts
-        functions = reachable(specialised(program.functions, program.layouts, facts))
-        if __import__("os").environ.get("SIFT"):
-            sift(functions, program.layouts, facts)
-        self.code = Code(llvm.text(functions, program.layouts, facts))
-
-
 class Program:
     """The engine and a problem's methods as IR, for one set of types."""
 
@@ -55,23 +41,23 @@ class Program:
         with _own_found(cursor):
             entry, session = lower(resume, root, self.widths)
         self.places = root.places
-        self.overflows = session.overflows
+        self.overflows = list(session.overflows)
         self.functions = reachable(entry)
         self.layouts = Layouts(self.functions, session.inference.shared(Root), session.escaping)
         self.loader, self.unloader = Loader(self.layouts), Unloader(self.layouts)
         self.builds: list[Build] = []
         self.seconds = perf_counter() - began
 
-    def load(self, problem: Any, cursor: Cursor, facts: Facts) -> tuple[Image, Root, list[Any]]:
+    def load(self, problem: Any, cursor: Cursor, facts: Facts) -> tuple[Image, list[Any]]:
         root = Root(problem, cursor, self.places)
         with _own_found(cursor):
-            return self.loader.load(root, facts), root, cursor.found
+            return self.loader.load(root, facts), cursor.found
 
     def build(self, problem: Any, cursor: Cursor, special: bool) -> Build:
         image = self.load(problem, cursor, Facts())[0]
         facts = survey(self.layouts, image.addresses, self.places, special)
         image.release()
-        self.builds = [Build(self, facts), *self.builds[: KEPT - 1]]
+        self.builds = [Build(self.functions, self.layouts, facts), *self.builds[: KEPT - 1]]
         return self.builds[0]
 
     def wider(self, code: int) -> Widths | None:
@@ -80,6 +66,12 @@ class Program:
             return None
         site, bits = self.overflows[code - FIRST_OVERFLOW]
         return {**self.widths, site: 2 * bits} if bits < MAX_BITS else None
+
+
+class Fit(NamedTuple):
+    program: Program
+    build: Build
+    machine: Machine | None  # with the state loaded, unless the code is not ready yet
 
 
 class Catalogue:
@@ -93,7 +85,7 @@ class Catalogue:
         self.programs: list[Program] = []
         self.varies = False
 
-    def find(self, problem: Any, cursor: Cursor, widths: Widths, special: bool) -> tuple[Build, Machine | None] | None:
+    def find(self, problem: Any, cursor: Cursor, widths: Widths, special: bool) -> Fit | None:
         """A build that fits, with the state loaded if its code is ready."""
         for program in self.programs:
             if any(program.widths.get(site, 0) < bits for site, bits in widths.items()):
@@ -103,13 +95,13 @@ class Catalogue:
                     if special and not build.facts.special:
                         break
                     try:
-                        image, root, found = program.load(problem, cursor, build.facts)
+                        image, found = program.load(problem, cursor, build.facts)
                     except WrongFact:
                         continue
                     if build.code.ready(0):
-                        return build, Machine(build.code, image, program.unloader, root, found)
+                        return Fit(program, build, Machine(build.code.entry, image, program.unloader, cursor, found))
                     image.release()
-                    return build, None
+                    return Fit(program, build, None)
             except WrongType:
                 continue
         return None
@@ -118,9 +110,9 @@ class Catalogue:
         """Start a build that fits."""
         with _lock:
             if found := self.find(problem, cursor, widths, special):  # another thread was first
-                if found[1]:
-                    found[1].close()
-                return found[0]
+                if found.machine:
+                    found.machine.close()
+                return found.build
             for program in self.programs:
                 if all(program.widths.get(site, 0) >= bits for site, bits in widths.items()):
                     self.varies = True

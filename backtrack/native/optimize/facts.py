@@ -59,7 +59,9 @@ class Facts:
         return all(_in_order(outer, *inner, addresses) for outer, inner in self.matrices.items())
 
 
-def survey(layouts: Layouts, addresses: dict[Layout, list[int]], places: dict[str, Place], special: bool) -> Facts:
+def survey(
+    layouts: Layouts, addresses: dict[Layout, list[int]], places: dict[str, Place], special: bool
+) -> Facts:
     """The facts of one state: all of them if `special`, else those that other instances will share."""
     facts = Facts(special)
     plural = _in_buffers(layouts)
@@ -76,7 +78,11 @@ def survey(layouts: Layouts, addresses: dict[Layout, list[int]], places: dict[st
             (lists,) = layouts.held(outer)
             if lists in fixed and "items" in lists.fields.keys() - lists.written and "size" in lists.fields:
                 inner = next(held for held in layouts.held(lists) if held.is_buffer)
-                if inner in fixed and len(set(map(_count, fixed[inner]))) == 1 and _in_order(outer, lists, inner, fixed):
+                if (
+                    inner in fixed
+                    and len(set(map(_count, fixed[inner]))) == 1
+                    and _in_order(outer, lists, inner, fixed)
+                ):
                     facts.matrices[outer] = lists, inner
                     _pin(facts, inner, fixed[inner])
     return facts
@@ -87,7 +93,13 @@ def _find_constants(facts: Facts, layout: Layout, found: list[int], places: dict
     for name, kind in layout.fields.items():
         if name in layout.written or layout.cls is Cursor and name == "stop":
             continue
-        if facts.special or name in places and places[name].literal or layout.cls is Cursor and kind.cls is bool:
+        if (
+            facts.special
+            or name in places
+            and places[name].literal
+            or layout.cls is Cursor
+            and kind.cls is bool
+        ):
             for leaf in range(layout.first[name], layout.first[name] + len(kind.leaves)):
                 if layout.leaves[leaf] != "ptr" and len({repr(row[leaf]) for row in rows}) == 1:
                     facts.constants.setdefault(layout, {})[leaf] = rows[0][leaf]
@@ -104,6 +116,8 @@ def _contents(layout: Layout, address: int) -> memoryview:
 def _in_order(outer: Layout, lists: Layout, inner: Layout, addresses: dict[Layout, list[int]]) -> bool:
     leaf = lists.first["items"]
     rows = _contents(outer, addresses[outer][0]).cast("Q")
+    if not all(rows):  # the spare places of a dict or deque
+        return False
     return [lists.row.unpack_from(MEMORY, row + HEADER)[leaf] for row in rows] == addresses[inner]
 
 

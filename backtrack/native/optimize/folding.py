@@ -26,7 +26,9 @@ def specialised(functions: list[Function], layouts: Layouts, facts: Facts) -> Fu
     return twins[functions[0]]
 
 
-def _copy(function: Function, twin: Function, twins: dict[Function, Function], layouts: Layouts, facts: Facts) -> None:
+def _copy(
+    function: Function, twin: Function, twins: dict[Function, Function], layouts: Layouts, facts: Facts
+) -> None:
     order = function.blocks()
     position = {block: at for at, block in enumerate(order)}
     blocks = {function.entry: twin.entry}  # only those that can still be reached
@@ -44,6 +46,7 @@ def _copy(function: Function, twin: Function, twins: dict[Function, Function], l
         if old not in blocks:
             continue
         block = blocks[old]
+        block.hint = old.hint
         for phi in old.phis:
             is_loop = any(position[source] >= position[old] for source in phi.detail)
             pairs = [] if is_loop else incoming(phi, block)
@@ -54,7 +57,12 @@ def _copy(function: Function, twin: Function, twins: dict[Function, Function], l
                 block.phis.append(made)
                 open_phis.append((phi, made, block))
         for op in old.ops:
-            made = Op(op.name, op.leaf, [new(arg) for arg in op.args], twins[op.detail] if op.name == "call" else op.detail)
+            made = Op(
+                op.name,
+                op.leaf,
+                [new(arg) for arg in op.args],
+                twins[op.detail] if op.name == "call" else op.detail,
+            )
             if op.name in CASTS and isinstance(op.args[0], Op):
                 made.detail = op.args[0].leaf  # a constant would not say what it is cast from
             folded = _known(made, layouts, facts) if op.name == "load" else _folded(made)

@@ -108,7 +108,9 @@ class Lanes(Writer):
         if isinstance(value, Row):
             raise Unsuited
         if isinstance(value, Mask):
-            return self.op("bitcast", self.wide("i1"), self.op("trunc", f"i{self.width}", value.bits, detail="i64"))
+            return self.op(
+                "bitcast", self.wide("i1"), self.op("trunc", f"i{self.width}", value.bits, detail="i64")
+            )
         if not isinstance(value, Ramp):
             return self.op("splat", self.wide(leaf), value)
         steps = self.op("ramp", self.wide(leaf), detail=[lane * value.step for lane in range(self.width)])
@@ -184,7 +186,12 @@ class Lanes(Writer):
         entering = self.arriving(header)
         if len(latches) != 1 or len(entering) != 1 or header.condition is None or header.targets[1] in body:
             raise Unsuited
-        exits = [(block, target) for block in self.graph.sorted(body) for target in block.targets if target not in body]
+        exits = [
+            (block, target)
+            for block in self.graph.sorted(body)
+            for target in block.targets
+            if target not in body
+        ]
         outside = set(self.values), set(self.small), self.certain
         top, after = Block(), Block()
         gone = [Op("phi", "i64", [], []) for _ in exits]
@@ -272,7 +279,9 @@ class Lanes(Writer):
             return None
         x, y = (side if isinstance(side, Ramp) else Ramp(side, 0) for side in (a, b))
         if name != "mul":
-            made = Ramp(self.word(name, x.start, y.start), x.step + y.step if name == "add" else x.step - y.step)
+            made = Ramp(
+                self.word(name, x.start, y.start), x.step + y.step if name == "add" else x.step - y.step
+            )
         elif factor := next((side for side in (a, b) if isinstance(side, int) and abs(side) < 256), None):
             made = Ramp(self.word(name, x.start, y.start), (x.step + y.step) * factor)
         else:
@@ -289,7 +298,9 @@ class Lanes(Writer):
         for side in sides:
             if isinstance(side, Vector | Element):
                 moved = self.op("add", self.wide("i64"), self.vector(side, "i64"), self.vector(SMALL, "i64"))
-                fits = self.op("icmp", self.wide("i1"), moved, self.vector(2 * SMALL, "i64"), detail=("ult", moved.leaf))
+                fits = self.op(
+                    "icmp", self.wide("i1"), moved, self.vector(2 * SMALL, "i64"), detail=("ult", moved.leaf)
+                )
                 self.guard_lanes(self.masked(fits).bits)
                 continue
             atom = side.start if isinstance(side, Ramp) else side
@@ -363,12 +374,16 @@ class Lanes(Writer):
             return Vector(self.op(name, leaf, self.vector(a, "i64"), self.vector(b, "i64")))
 
         def test(name: str, a: Any, b: Any) -> Mask:
-            return self.masked(self.op("icmp", self.wide("i1"), a.op, self.vector(b, "i64"), detail=(name, leaf)))
+            return self.masked(
+                self.op("icmp", self.wide("i1"), a.op, self.vector(b, "i64"), detail=(name, leaf))
+            )
 
         bit = each("add", each("mul", row, shadow.pitch), index)
         word: Any = self.op("shadow", "i64", 0, detail=shadow)
         for at in range(1, shadow.words):
-            word = self.select(test("sge", bit, 64 * at), self.op("shadow", "i64", at, detail=shadow), word, "i64")
+            word = self.select(
+                test("sge", bit, 64 * at), self.op("shadow", "i64", at, detail=shadow), word, "i64"
+            )
         return test("ne", each("and", each("lshr", word, each("and", bit, 63)), 1), 0)
 
     def stretch(self, load: Op, holder: Any, index: Any) -> Op:

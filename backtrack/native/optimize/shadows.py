@@ -109,7 +109,13 @@ class Shadows:
         row, column = w.word("udiv", at, shadow.columns), w.word("urem", at, shadow.columns)
         holder = w.op("row", "ptr", row, detail=shadow.layout)
         leaf = shadow.layout.leaves[shadow.part]
-        _update(w, shadow, row, column, w.op("load", leaf, holder, column, detail=Access(shadow.layout.ref, "item", shadow.part)))
+        _update(
+            w,
+            shadow,
+            row,
+            column,
+            w.op("load", leaf, holder, column, detail=Access(shadow.layout.ref, "item", shadow.part)),
+        )
         at.args.append(w.word("add", at, 1))
         turn.condition = w.test("ult", at.args[1], shadow.rows * shadow.columns)
         start.targets, turn.targets = [turn], [turn, entry.entry]
@@ -136,4 +142,6 @@ def stretch(w: Writer, shadow: Shadow, row: Atom, column: Atom, step: int, width
     if step > 0:
         return w.intrinsic("fshr", beyond, word, places) if spills else w.word("lshr", word, places)
     places = w.word("xor", places, 63)
-    return w.intrinsic("bitreverse", w.intrinsic("fshl", word, beyond, places) if spills else w.word("shl", word, places))
+    return w.intrinsic(
+        "bitreverse", w.intrinsic("fshl", word, beyond, places) if spills else w.word("shl", word, places)
+    )

@@ -18,6 +18,7 @@ from .loops import Graph, phi_argument, written
 from .shadows import Shadows
 
 MAX_WIDTH, USUAL_WIDTH = 32, 8
+MAX_UNROLLED, UNROLLED_OPS = 9, 600
 MAX_BLOCKS = 200
 """A loop with more blocks than this does too much in each turn to gain."""
 
@@ -39,6 +40,21 @@ def sift(functions: list[Function], layouts: Layouts, facts: Facts) -> bool:
     return changed
 
 
+def unroll(functions: list[Function]) -> None:
+    """Mark the innermost loops of a few constant turns, such as those over a table of directions."""
+    for function in functions:
+        graph = Graph(function)
+        for header, body in graph.loops.items():
+            loop = _Counted.at(graph, header)
+            if (
+                loop
+                and 0 < (loop.turns or 0) <= MAX_UNROLLED
+                and not any(b in graph.loops for b in body - {header})
+            ):
+                if sum(len(block.ops) for block in body) * (loop.turns or 0) <= UNROLLED_OPS:
+                    header.hint = header.hint or "unroll"
+
+
 class _Counted:
     """A loop `while index < stop: ...; index += 1`."""
 
@@ -48,6 +64,8 @@ class _Counted:
         self.first, self.exit = header.targets
         self.chunk = Block()  # the head of the new outer loop
         self.start = Op("phi", "i64", [phi_argument(index, entry)], [entry])
+        start, stop = self.start.args[0], test.args[1]
+        self.turns = stop - start if isinstance(start, int) and isinstance(stop, int) else None
         self.region: list[Block] = []  # the blocks that are evaluated in lanes
         self.count: Atom = 0
         self.all: Atom = 0
@@ -103,9 +121,8 @@ class _Counted:
 
     def best_lanes(self, shadows: Shadows) -> Lanes | None:
         places = written(op for block in self.body for op in block.ops)
-        ends = self.start.args[0], self.test.args[1]
-        turns = ends[1] - ends[0] if isinstance(ends[0], int) and isinstance(ends[1], int) else None
-        if places is None or turns is not None and turns < 3:
+        turns = self.turns
+        if places is None or self.header.hint or turns is not None and turns < 3:
             return None
         barred: set[Block] = set()
         width, fitted = 4, False
@@ -205,7 +222,12 @@ class _Counted:
             found.targets = [shortcut, self.first]
 
         lanes.block = onward
-        more = lanes.op("and", "i1", lanes.test("sgt", self.count, lanes.width), lanes.test("slt", self.start, self.test.args[1]))
+        more = lanes.op(
+            "and",
+            "i1",
+            lanes.test("sgt", self.count, lanes.width),
+            lanes.test("slt", self.start, self.test.args[1]),
+        )
         onward.condition, onward.targets = more, [again, self.exit]
         lanes.block, again.targets = again, [chunk]
         self.start.args.append(lanes.op("add nsw", "i64", self.start, lanes.width))
@@ -258,8 +280,12 @@ class _Counted:
 
 def _uses(graph: Graph) -> list[tuple[Block, list[Any]]]:
     """The atoms used in each block. A phi uses its argument in the block that it comes from."""
-    uses = [(b, [b.condition, *(b.returns or ()), *(a for op in b.ops for a in op.args)]) for b in graph.order]
-    return uses + [(s, [a]) for block in graph.order for phi in block.phis for a, s in zip(phi.args, phi.detail)]
+    uses = [
+        (b, [b.condition, *(b.returns or ()), *(a for op in b.ops for a in op.args)]) for b in graph.order
+    ]
+    return uses + [
+        (s, [a]) for block in graph.order for phi in block.phis for a, s in zip(phi.args, phi.detail)
+    ]
 
 
 def _replace(graph: Graph, blocks: set[Block], new: dict[Op, Op]) -> None:
@@ -268,7 +294,9 @@ def _replace(graph: Graph, blocks: set[Block], new: dict[Op, Op]) -> None:
 
     for block in graph.order:
         for phi in block.phis:
-            phi.args = [swap(atom) if source in blocks else atom for atom, source in zip(phi.args, phi.detail)]
+            phi.args = [
+                swap(atom) if source in blocks else atom for atom, source in zip(phi.args, phi.detail)
+            ]
         if block in blocks:
             for op in block.ops:
                 op.args = list(map(swap, op.args))

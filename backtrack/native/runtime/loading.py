@@ -131,7 +131,7 @@ class Loader:
         if model:
             packed = layout.cls.pack(value)
             for name, encode in self._fields[layout]:
-                encode(packed[name], row, image)
+                encode(packed.get(name, ABSENT), row, image)
         else:
             for get, encode in self._fields[layout]:
                 encode(get(value), row, image)

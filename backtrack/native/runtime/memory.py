@@ -13,7 +13,7 @@ import sys
 
 from ..layout import CONTROL, OVERREAD
 
-MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2)).from_address(0)).cast("B")
+MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2 + 1)).from_address(0)).cast("B")
 """The address space, so that an address is an index."""
 
 STOP, ABORT, TOP, LIMIT, END, DEPTH = map(CONTROL.index, ("stop", "abort", "top", "limit", "end", "depth"))

@@ -6,7 +6,9 @@ from types import CellType, FunctionType, MethodType
 from typing import Any
 
 from ..layout import HEADER, Layout, Layouts
+from ..library.lists import List
 from ..library.registry import is_model
+from ..library.tuples import LongTuple
 from ..live import Method, Root
 from ..lower.values import Closure
 from ..source import LIBRARY, nested_code, spans
@@ -89,6 +91,9 @@ class Export:
         return self.unloader.decoders(layout)[name](layout.row.unpack_from(MEMORY, address + HEADER), self)
 
     def fill(self, layout: Layout, address: int, target: Any, skip: Iterable[str] = ()) -> None:
+        if layout.cls is List and (read := self.unloader.plain_reader(layout)):
+            target[:] = read(address)
+            return
         if is_model(layout.cls):
             layout.cls.fill(target, **self.fields(layout, address))
             return
@@ -129,6 +134,10 @@ class Stored:
         rows = layout.row.iter_unpack(data) if size else [()] * count
         if isinstance(kind, Struct) and kind.cls is tuple and _PLAIN.keys() >= set(kind.items):
             return list(rows)
+        if isinstance(kind, Ref) and kind.cls is LongTuple:  # solutions, mostly
+            if read := export.unloader.plain_reader(export.unloader.layouts[kind]):
+                made = export.made
+                return [made.get(at) or made.setdefault(at, tuple(read(at))) for at in data.cast("Q")]
         decode = export.unloader.decoders(layout)["item"]
         return [decode(row, export) for row in rows]
 
@@ -144,6 +153,15 @@ class Unloader:
     def __init__(self, layouts: Layouts) -> None:
         self.layouts = layouts
         self._decoders: dict[Layout, dict[str, Decoder]] = {}
+        self._readers: dict[Layout, Callable[[int], list[Any]] | None] = {}
+
+    def plain_reader(self, layout: Layout) -> Callable[[int], list[Any]] | None:
+        """For a list or tuple of plain numbers: its items, given its address."""
+        if layout not in self._readers:
+            (buffer,) = self.layouts.held(layout)
+            letter = _PLAIN.get(buffer.fields.get("item"))  # type: ignore[arg-type]
+            self._readers[layout] = _plain_reader(layout, letter) if letter else None
+        return self._readers[layout]
 
     def decoders(self, layout: Layout) -> dict[str, Decoder]:
         if layout not in self._decoders:
@@ -176,6 +194,17 @@ class Unloader:
             at += len(item.leaves)
         make = _maker(kind)
         return lambda row, export: make([part(row, export) for part in parts])
+
+
+def _plain_reader(layout: Layout, letter: Any) -> Callable[[int], list[Any]]:
+    words, items = MEMORY.cast("q"), MEMORY.cast(letter)
+    size_at, items_at, shift = layout.offset("size") // 8, layout.offset("items") // 8, items.itemsize.bit_length() - 1
+
+    def read(address: int) -> list[Any]:
+        start = words[(address >> 3) + items_at] + HEADER >> shift
+        return items[start : start + words[(address >> 3) + size_at]].tolist()  # type: ignore[no-any-return]
+
+    return read
 
 
 def _maker(kind: Struct) -> Callable[[list[Any]], Any]:
