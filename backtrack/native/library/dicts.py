@@ -7,13 +7,15 @@ from typing import Any
 from .builtins import NotGiven
 from .dicts_table import FIRST_SHIFT, Entries
 from .dicts_views import Items, Keys, Values
-from .primitives import index, refuse, require
+from .primitives import index, rarely, refuse, require, unrolled
 from .registry import implements, models, shared
 
 
 @implements(dict)
-def dict_(items: Any = ()) -> Any:
-    return Dict()._filled(items)
+def dict_(items: Any = (), /, **named: Any) -> Any:
+    made = Dict()._filled(items)
+    made.update(**named)
+    return made
 
 
 @models(dict)
@@ -57,6 +59,17 @@ class Dict(Entries):
         else:
             self._insert(key, code, slot, value)
 
+    def _fetch(self, key: Any) -> Any:
+        """The first half of `self[key] += ...`: the value, and a receipt that saves `_store` a search."""
+        entry = self._find(key)
+        return self.contents[entry] if entry >= 0 else self._missing(key), (entry, self.changes)
+
+    def _store(self, key: Any, value: Any, receipt: Any) -> None:
+        if rarely(receipt[0] < 0 or receipt[1] != self.changes):
+            _assign(self, key, value)
+        else:
+            self.contents[receipt[0]] = value
+
     def setdefault(self, key: Any, default: Any = None) -> Any:
         code = hash(key)
         entry, slot = self._search(key, code)
@@ -84,13 +97,13 @@ class Dict(Entries):
 
     def clear(self) -> None:
         self.size = 0
-        self.deletions += 1
+        self.changes += 1
         self._open(FIRST_SHIFT, 8)
 
     def copy(self) -> Any:
         return self._like()._filled(self)
 
-    def update(self, items: Any = ()) -> None:
+    def update(self, items: Any = (), /, **named: Any) -> None:
         if isinstance(items, Entries):
             _update(self, items)
         elif hasattr(items, "keys"):
@@ -99,6 +112,8 @@ class Dict(Entries):
         else:
             for key, value in items:
                 self[key] = value
+        for at in unrolled(len(named)):
+            self[type(named)._fields[at]] = named[at]  # type: ignore[attr-defined,index]
 
     def keys(self) -> Any:
         return Keys(self)
@@ -130,6 +145,11 @@ class Dict(Entries):
     def __ior__(self, items: Any) -> Any:
         self.update(items)
         return self
+
+
+@shared
+def _assign(target: Any, key: Any, value: Any) -> None:
+    target[key] = value
 
 
 @shared

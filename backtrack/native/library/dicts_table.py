@@ -14,17 +14,12 @@ from typing import Any
 from .hashing import GOLDEN, is_same_key
 from .primitives import below, buffer, counting, forget, like, move, rarely, require, shift_right
 from .registry import Buffer, Stored, models, raw, shared
-from .sets_table import Bytes
+from .sets_table import Bytes, Words, zeroed
 
 EMPTY, VACATED, TAKEN = 0, 1, 1 << 31
 FIRST_SHIFT = 60
 SPARSE = 1 << 14
 """An index of up to this many slots is at most half full; a larger one, three quarters."""
-
-
-class Slots(Buffer):
-    storage = "I"
-    pooled = False
 
 
 @raw
@@ -43,12 +38,15 @@ def _shift_for(count: int) -> int:
 
 @models(None)
 class Entries:
-    """`end` entries, of which `size` are not `dead`; `spare` more can be made before the table is rebuilt."""
+    """`end` entries, of which `size` are not `dead`; `spare` more can be made before the table is rebuilt.
+
+    An entry's number is good for as long as `changes` stays the same.
+    """
 
     size: int
 
     def __init__(self) -> None:
-        self.size = self.deletions = 0
+        self.size = self.changes = 0
         self._open(FIRST_SHIFT, _capacity(FIRST_SHIFT), self)
 
     @raw
@@ -57,10 +55,8 @@ class Entries:
         slots = 1 << 64 - shift
         self.shift, self.mask, self.end, self.spare = shift, slots - 1, 0, capacity
         self.names, self.contents = buffer(capacity, owner), buffer(capacity, owner)
-        self.dead = buffer(capacity, owner, Bytes)
-        self.slots = index = buffer(slots, owner, Slots)
-        for at in counting(0, slots):
-            index[at] = EMPTY
+        self.dead: Any = None  # a flag for each entry, once one is needed
+        self.slots = zeroed(slots, owner, Words)
 
     @staticmethod
     def pack(mapping: Any) -> dict[str, Any]:
@@ -76,15 +72,15 @@ class Entries:
             slots[at] = mixed & upper | entry
         return {
             "size": size,
-            "deletions": 0,
+            "changes": 0,
             "shift": shift,
             "mask": mask,
             "end": size,
             "spare": 0,
             "names": Buffer([*mapping]),
             "contents": Buffer([*mapping.values()]),
-            "dead": Bytes(memoryview(bytes(size))),
-            "slots": Slots(slots),
+            "dead": None,
+            "slots": Words(slots),
         }
 
     @staticmethod
@@ -150,7 +146,7 @@ class Entries:
     def _append(self, key: Any, code: int, slot: int, value: Any) -> None:
         entry = self.end
         self.slots[slot] = self._start(code)[1] | entry
-        self.names[entry], self.contents[entry], self.dead[entry] = key, value, 0
+        self.names[entry], self.contents[entry] = key, value
         self.end = entry + 1
         self.spare -= 1
 
@@ -161,8 +157,9 @@ class Entries:
         names, contents, dead, end = self.names, self.contents, self.dead, self.end
         shift = _shift_for(self.size + (self.size >> 1) + 1)
         self._open(shift, _capacity(shift))
+        self.changes += 1
         for entry in counting(0, end):
-            if not dead[entry]:
+            if dead is None or not dead[entry]:
                 own = hash(names[entry])
                 self._append(names[entry], own, self._free_slot(own), contents[entry])
         return self._free_slot(code)
@@ -172,15 +169,27 @@ class Entries:
         forget(self.names, entry)
         forget(self.contents, entry)
         self.size -= 1
-        self.deletions += 1
+        self.changes += 1
         if entry == self.end - 1:
-            self.slots[slot] = EMPTY
+            self.slots[slot], self.end = EMPTY, entry
             self.spare += 1
-            while entry > self.size and self.dead[entry - 1]:
-                entry -= 1
-            self.end = entry
+            while self.end > self.size and self._is_dead(self.end - 1):
+                self.end -= 1
+                self._set_dead(self.end, 0)
         else:
-            self.slots[slot], self.dead[entry] = VACATED, 1
+            if rarely(self.dead is None):
+                self.dead = zeroed(self.end + self.spare, None, Bytes)
+            self.slots[slot] = VACATED
+            self._set_dead(entry, 1)
+
+    def _is_dead(self, entry: int) -> bool:
+        dead = self.dead
+        return dead is not None and dead[entry] != 0
+
+    def _set_dead(self, entry: int, flag: int) -> None:
+        dead = self.dead
+        if dead is not None:
+            dead[entry] = flag
 
     @raw
     def _mirror(self, other: Any) -> None:
@@ -192,22 +201,21 @@ class Entries:
         move(self.slots, 0, other.slots, 0, other.mask + 1)
         move(self.names, 0, other.names, 0, size)
         move(self.contents, 0, other.contents, 0, size)
-        move(self.dead, 0, other.dead, 0, size)
         self.size, self.end, self.spare = size, size, other.spare
 
     def _alive(self, backwards: bool = False) -> Iterator[int]:
         """The entries' numbers. What a change of keys on the way does is Python's to say."""
-        return self._walk(self.size, self.deletions, backwards)
+        return self._walk(self.size, self.changes, backwards)
 
     @raw
-    def _walk(self, size: int, deletions: int, backwards: bool) -> Iterator[int]:
-        require(self.size == size and self.deletions == deletions)
+    def _walk(self, size: int, changes: int, backwards: bool) -> Iterator[int]:
+        require(self.size == size and self.changes == changes)
         end = self.end
         for step in counting(0, end):
             entry = end - 1 - step if backwards else step
-            if size == end or not self.dead[entry]:
+            if size == end or not self._is_dead(entry):
                 yield entry
-                require(self.size == size and self.deletions == deletions)
+                require(self.size == size and self.changes == changes)
 
     def _entries(self, any_order: bool) -> Iterator[Any]:
         """Each key and its hash, as sets give theirs."""

@@ -8,6 +8,7 @@ from .primitives import (
     choose,
     convert,
     is_plain,
+    is_same_object,
     is_short,
     low_word,
     rarely,
@@ -124,10 +125,23 @@ def of_members(entries: Any, count: int) -> Any:
     return choose(state == -1, 590923713, state)
 
 
+@raw
+def rough(point: Any, factor: int = GOLDEN) -> Any:
+    """A quicker hash, good in its top bits, for numbers or tuples of them that all have the same types."""
+    if isinstance(point, int):
+        return point * factor
+    if isinstance(point, float):
+        word = reinterpret(point + 0.0)  # -0.0 becomes 0.0
+        return (word ^ shift_right(word, 40)) * factor
+    parts, total = (point.real, point.imag) if isinstance(point, complex) else point, 0
+    for at in unrolled(len(parts)):
+        factor = factor * _XX2 + 2 * _XX5
+        total += rough(parts[at], factor * _XX1)
+    return total
+
+
 def is_same_key(held: Any, key: Any, code: int) -> Any:
     """Whether a table takes `key`, whose hash is `code`, for the one that it holds."""
     if is_plain(held) and is_plain(key):
         return held == key
-    if not isinstance(held, (tuple, frozenset)) and not is_plain(held) and held is key:
-        return True
-    return hash(held) == code and bool(held == key)
+    return is_same_object(held, key) or hash(held) == code and bool(held == key)

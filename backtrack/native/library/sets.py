@@ -4,7 +4,7 @@ from typing import Any
 
 from . import sets_live
 from .hashing import of_members
-from .primitives import below, choose, like, require, shift_right
+from .primitives import below, choose, like, mark, require, shift_right
 from .registry import implements, models, raw, shared
 from .sets_table import SMALLEST, TAKEN, Table, population, restore
 
@@ -291,7 +291,7 @@ class FrozenSet(Algebra):
         return Table.pack(members) | {"code": hash(members)}
 
     @staticmethod
-    def unpack(size: int, low: int, code: int, ordered: None = None, **table: Any) -> Any:
+    def unpack(**table: Any) -> Any:
         return restore(frozenset, **table)
 
     def _like(self, slots: int) -> Any:
@@ -311,7 +311,7 @@ class Set(Algebra):
     blank = set
 
     @staticmethod
-    def fill(target: set[Any], size: int, low: int, code: int, ordered: None = None, **table: Any) -> None:
+    def fill(target: set[Any], **table: Any) -> None:
         def refilled(members: list[Any]) -> set[Any]:
             target.clear()
             target.update(members)
@@ -340,7 +340,7 @@ class Set(Algebra):
 
     @raw
     def pop(self) -> Any:
-        self.ordered = None
+        mark(self, "ordered")
         require(self.size > 0, KeyError)
         at = self.finger & self.mask
         while self.tags[at] < TAKEN:

@@ -1,10 +1,11 @@
 """The table behind set and frozenset. Each member is in the slot where CPython has it, so the order is the same.
 
 A search for a hash starts at its low bits, looks at a run of slots, and jumps on by its higher bits.
-Two things make that cheaper here, and neither moves a member:
+Three things make that cheaper here, and none moves a member:
 
 - Each slot has a one-byte tag, so one instruction looks at a whole run.
 - A set of ints also has its members from 0 to 63 as the bits of `low`.
+- A lasting set of points that come and go has `hints`: slots by a quicker hash, in a table that is nearly empty.
 
 A temporary set of ints whose order nothing ever asks for is *loose*: those members are only in `low`.
 """
@@ -15,7 +16,7 @@ from typing import Any
 from ..refusal import Refusal
 from ..types import ABSENT
 from . import sets_live
-from .hashing import GOLDEN, is_same_key
+from .hashing import GOLDEN, is_same_key, rough
 from .primitives import (
     admit,
     below,
@@ -26,10 +27,12 @@ from .primitives import (
     forget,
     holds_nothing,
     holds_words,
-    is_assigned,
+    is_marked,
     is_temporary,
     is_word,
+    holds_points,
     like,
+    mark,
     matching,
     move,
     rarely,
@@ -46,9 +49,25 @@ EMPTY, VACATED, TAKEN = 0, 1, 128
 SMALLEST, RUN, PADDING = 8, 10, 16
 
 
+HINT, MAX_HINTED = 1 << 20, 1024
+"""A hint is the sum of this and the slot, over the members that share it. Larger tables have none."""
+
+
+class Words(Buffer):
+    storage = "I"
+    pooled = False
+
+
 class Bytes(Buffer):
     storage = "B"
     pooled = False
+
+
+def zeroed(count: int, owner: Any, kind: type[Buffer]) -> Any:
+    made = buffer(count, owner, kind)
+    for at in counting(0, count):
+        made[at] = 0
+    return made
 
 
 def lowest(word: int) -> Any:
@@ -90,7 +109,7 @@ class Table:
     """`size` members in `mask + 1` slots, of which `filled` are not empty."""
 
     size: int
-    ordered: None  # assigned by whatever depends on the order
+    hints: Any
 
     def __init__(self, slots: int = SMALLEST) -> None:
         if not IS_KNOWN:
@@ -101,11 +120,9 @@ class Table:
 
     @raw
     def _open(self, slots: int, owner: Any = None) -> None:
-        self.mask, self.filled = slots - 1, 0
+        self.mask, self.filled, self.hints = slots - 1, 0, None
         self.keys, self.hashes = buffer(slots, owner), buffer(slots, owner)
-        self.tags = tags = buffer(slots + PADDING, owner, Bytes)
-        for at in counting(0, slots + PADDING):
-            tags[at] = EMPTY
+        self.tags = zeroed(slots + PADDING, owner, Bytes)
 
     @staticmethod
     def pack(members: Any) -> dict[str, Any]:
@@ -131,7 +148,7 @@ class Table:
             "keys": Buffer(keys),
             "hashes": Buffer(hashes),
             "tags": Bytes(memoryview(tags)),
-            "ordered": None,
+            "hints": None,
         }
 
     # What is known when compiling
@@ -140,7 +157,10 @@ class Table:
         return holds_words(self.keys)
 
     def _is_loose(self) -> bool:
-        return holds_words(self.keys) and is_temporary(self) and not is_assigned(self, "ordered")
+        return holds_words(self.keys) and is_temporary(self) and not is_marked(self, "ordered")
+
+    def _is_hinted(self) -> bool:
+        return is_marked(self, "churned") and holds_points(self.keys) and not is_temporary(self)
 
     # Looking
 
@@ -157,9 +177,41 @@ class Table:
             if below(key, 64):
                 return self.low >> key & 1 != 0
             return self.size != population(self.low) and _find_apart(self, key) >= 0
-        if self._has_ints():
-            self.ordered = None  # 1.0 and True must find 1 in the table
-        return self._find(key, hash(key) if code is None else code) >= 0
+        if self._has_ints() and not holds_nothing(self.keys):
+            mark(self, "ordered")  # 1.0 and True must find 1 in the table
+        return self._locate(key, code) >= 0
+
+    @raw
+    def _locate(self, key: Any, code: Any) -> Any:
+        """The key's slot, or -1. Its hash may be None."""
+        if not (self._is_hinted() and holds_points(self.keys, key)):
+            return self._find(key, hash(key) if code is None else code)
+        hints = self.hints
+        if hints is not None:
+            hint = hints[self._hint_at(key)]
+            if not rarely(hint >= 2 * HINT):
+                slot = hint & HINT - 1
+                return slot if hint and self.keys[slot] == key else -1
+        return self._find_unhinted(key)
+
+    @raw
+    def _hint_at(self, key: Any) -> Any:
+        return shift_right(rough(key), 51) & 8 * self.mask + 7
+
+    @raw
+    def _hint(self, slot: int, sign: int) -> None:
+        hints = self.hints
+        if self._is_hinted() and hints is not None:
+            hints[self._hint_at(self.keys[slot])] += sign * (HINT + slot)
+
+    @shared
+    @raw
+    def _find_unhinted(self, key: Any) -> Any:
+        if self.hints is None and self.mask < MAX_HINTED:
+            self.hints = zeroed(8 * self.mask + 8, None, Words)
+            for slot in self._slots():
+                self._hint(slot, 1)
+        return self._find(key, hash(key))
 
     @raw
     def _find(self, key: Any, code: int) -> Any:
@@ -194,7 +246,7 @@ class Table:
                 start, ahead = start + 16, -1
 
     def __iter__(self) -> Iterator[Any]:
-        self.ordered = None
+        mark(self, "ordered")
         return self._in_order(self.size)
 
     def _in_order(self, size: int) -> Iterator[Any]:
@@ -223,7 +275,7 @@ class Table:
             for key in self._ints():
                 yield key, hash(key)
         else:
-            self.ordered = None
+            mark(self, "ordered")
             for at in self._slots():
                 yield self.keys[at], self.hashes[at]
 
@@ -270,13 +322,14 @@ class Table:
 
     def _place(self, slot: int, key: Any, code: int) -> None:
         self.tags[slot], self.keys[slot], self.hashes[slot] = _tag(code), key, code
+        self._hint(slot, 1)
 
     @raw
     def _count(self, key: Any, was_empty: bool) -> None:
         self._flip(key)
         self.size += 1
         self.filled += was_empty
-        if rarely(was_empty & (self.filled * 5 >= self.mask * 3)):
+        if rarely(self.filled * 5 >= self.mask * 3) and was_empty:
             self._grow()
 
     @raw
@@ -293,8 +346,9 @@ class Table:
             self.low &= ~(1 << key)
             return found != 0  # type: ignore[no-any-return]
         if not is_word(key):
-            self.ordered = None
-        slot = self._find(key, hash(key) if code is None else code)
+            mark(self, "ordered")
+        mark(self, "churned")
+        slot = self._locate(key, code)
         if slot >= 0:
             self._vacate(slot)
         return slot >= 0  # type: ignore[no-any-return]
@@ -302,6 +356,7 @@ class Table:
     @raw
     def _vacate(self, slot: int) -> None:
         self._flip(self.keys[slot])
+        self._hint(slot, -1)
         self.tags[slot] = VACATED
         forget(self.keys, slot)
         self.size -= 1
@@ -332,7 +387,7 @@ class Table:
     def _mirror(self, other: Any) -> None:
         """Copy another table slot for slot, into one of the same size."""
         like(self.keys, other.keys)
-        other.ordered = None
+        mark(other, "ordered")
         move(self.tags, 0, other.tags, 0, self.mask + 1)
         move(self.hashes, 0, other.hashes, 0, self.mask + 1)
         if self._has_ints():
@@ -340,7 +395,7 @@ class Table:
         else:
             for at in other._slots():
                 self.keys[at] = other.keys[at]
-        self.size, self.filled, self.low = other.size, other.filled, other.low
+        self.size, self.filled, self.low, self.hints = other.size, other.filled, other.low, None
 
     def _set_low(self, low: int) -> None:
         """Set all the members of a loose set that has none in its table."""
@@ -368,8 +423,7 @@ def _next_high(tags: Any, keys: Any, at: int) -> int:
 
 
 def restore(
-    make: Any, mask: int, filled: int, finger: int, keys: Stored, hashes: Stored, tags: Stored
-) -> Any:
+    make: Any, mask: int, filled: int, finger: int, keys: Stored, hashes: Stored, tags: Stored, **rest: Any) -> Any:
     """The real set that `make` gives for a list of the members, with this table."""
     marks = tags.read(mask + 1)
     slots = [at for at, tag in enumerate(marks) if tag >= TAKEN]

@@ -4,8 +4,8 @@ from ..library import hashing
 from ..library import primitives as stubs
 from ..library.registry import Buffer, is_model
 from ..refusal import Refusal
-from ..types import INT, Ref, Scalar, Static, Struct, Type, Union, describe
-from . import attributes, calls, numbers
+from ..types import FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, Union, describe
+from . import attributes, calls, numbers, operators
 from .builder import Builder
 from .primitives import _asks, _means, _ref
 from .values import Value, constant, is_short_tuple, items_of, known, struct
@@ -61,14 +61,40 @@ _asks(stubs.holds_nothing, lambda b, items: b.inference.read(_ref(items).field("
 _asks(stubs.holds_words, lambda b, items: b.inference.read(_ref(items).field("item")) in (None, INT))
 
 
+@_means(stubs.is_same_object)
+def _is_same_object(b: Builder, x: Value, y: Value) -> Value:
+    def test(left: Value, right: Value) -> Value:
+        both = isinstance(left.type, Ref) and isinstance(right.type, Ref) and left.type.cls == right.type.cls
+        return operators.boolean(b.compare("eq", left.atom, right.atom, "ptr") if both else 0)
+
+    return operators.both(b, x, y, test)
+
+
 @_means(stubs.is_word)
 def _is_word(b: Builder, value: Value) -> Value:
     return constant(value.type is INT)
 
 
-@_means(stubs.is_assigned)
-def _is_assigned(b: Builder, holder: Value, field: Value) -> Value:
-    return constant(b.inference.read(_ref(holder).field(known(field))) is not None)
+@_means(stubs.mark)
+def _mark(b: Builder, holder: Value, name: Value) -> None:
+    b.inference.store(_ref(holder), f"<{known(name)}>", UNBOUND)
+
+
+@_means(stubs.is_marked)
+def _is_marked(b: Builder, holder: Value, name: Value) -> Value:
+    return constant(b.inference.read(_ref(holder).field(f"<{known(name)}>")) is not None)
+
+
+def _is_numeric(kind: Type) -> bool:
+    if isinstance(kind, Struct):
+        return attributes.python_class(kind) in (tuple, complex) and all(map(_is_numeric, kind.items))
+    return kind in (INT, FLOAT)
+
+
+@_means(stubs.holds_points)
+def _holds_points(b: Builder, items: Value, value: Value | None = None) -> Value:
+    kind = b.inference.read(_ref(items).field("item")) or INT
+    return constant(kind is not INT and _is_numeric(kind) and (not value or value.type.shape == kind.shape))
 
 
 @_means(stubs.admit)
