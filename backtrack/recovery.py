@@ -44,12 +44,12 @@ def describe_path(path: list[Any]) -> str:
     if not path:
         return "at the root, before any move"
     if len(path) <= 40:
-        return f"after the moves [{', '.join(map(_shown, path))}]"
-    ends = [*map(_shown, path[:20]), "...", *map(_shown, path[-20:])]
+        return f"after the moves [{', '.join(map(shown, path))}]"
+    ends = [*map(shown, path[:20]), "...", *map(shown, path[-20:])]
     return f"after the {len(path):,} moves [{', '.join(ends)}]"
 
 
-def _shown(move: Any) -> str:
+def shown(move: Any) -> str:
     shortener = reprlib.Repr()
     shortener.maxother = shortener.maxstring = 100
     try:
@@ -71,5 +71,5 @@ def _name_called(call: TracebackType) -> str | None:
 
 def _describe(call: TracebackType, name: str | None) -> str:
     if name in ("apply", "undo"):
-        return f"{name}({_shown(call.tb_frame.f_locals['move'])})"
+        return f"{name}({shown(call.tb_frame.f_locals['move'])})"
     return "the step from one move to the next"

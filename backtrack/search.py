@@ -40,16 +40,24 @@ class Search(Generic[Solution]):
     def solutions(self) -> Generator[Solution, None, None]:
         """The solutions one by one. While you hold one, the problem stands at it."""
         self._refuse("solutions", "restarts")
+        if self.options.is_long:
+            from . import long
+
+            return long.solutions(self._begin)
         return self._solutions()
 
     def all_solutions(self) -> list[Solution]:
         """Every solution."""
         self._refuse("all_solutions", "restarts")
+        if self.options.is_long:
+            return self._ask_long("all_solutions")  # type: ignore[no-any-return]
         with self._begin() as run:
             return listing.all_solutions(run)
 
     def first(self) -> Solution | None:
         """The first solution, or None if there is none."""
+        if self.options.is_long:
+            return self._ask_long("first")  # type: ignore[no-any-return]
         with self._begin() as run:
             solution: Solution | None = listing.first(run)
             return solution
@@ -57,6 +65,8 @@ class Search(Generic[Solution]):
     def count(self) -> int:
         """The exact number of solutions. No order changes it, so it is always found depth first."""
         self._refuse("count", "restarts")
+        if self.options.is_long:
+            return self._ask_long("count")  # type: ignore[no-any-return]
         with self._begin() as run:
             return listing.count(run)
 
@@ -64,19 +74,18 @@ class Search(Generic[Solution]):
         """The solution with the least `objective()`, or None if there is none. It prunes by `lower_bound()`.
 
         Args:
-            watch: Called with each improvement, while the problem stands at it.
+            watch: Called with each improvement, while the problem stands at it if there is one worker.
         """
-        with self._begin() as run:
-            return optimum(run, False, watch)
+        return self._optimum(False, watch)
 
     def maximize(self, watch: Callable[[Best[Solution]], object] | None = None) -> Best[Solution] | None:
         """As `minimize`, for the greatest `objective()`. It prunes by `upper_bound()`."""
-        with self._begin() as run:
-            return optimum(run, True, watch)
+        return self._optimum(True, watch)
 
     def sample(self, k: int) -> list[Solution]:
         """`k` independent, uniformly random solutions, so repeats are possible. Empty if there is none."""
         self._refuse("sample", "deepening", "discrepancy", "restarts")
+        self._refuse_checkpoint("sample")
         k = whole("k", k)
         with self._begin() as run:
             return sampling.sample(run, k)
@@ -88,6 +97,7 @@ class Search(Generic[Solution]):
             probes: How many paths to try; by default, about a second's worth.
         """
         self._refuse("estimate", "deepening", "discrepancy", "restarts")
+        self._refuse_checkpoint("estimate")
         if probes is not None and (probes := whole("probes", probes)) == 0:
             raise ValueError("probes must be 1 or more, not 0")
         with self._begin() as run:
@@ -101,6 +111,24 @@ class Search(Generic[Solution]):
                 run.suspend()
                 yield solution
                 run.resume()
+
+    def _optimum(self, maximizes: bool, watch: Any) -> Best[Solution] | None:
+        if watch is not None and not callable(watch):
+            raise TypeError(f"watch must be a function that takes a Best, not {watch!r}")
+        if self.options.is_long:
+            return self._ask_long("maximize" if maximizes else "minimize", watch)  # type: ignore[no-any-return]
+        with self._begin() as run:
+            return optimum(run, maximizes, watch)
+
+    def _ask_long(self, question: str, watch: Any = None) -> Any:
+        from . import long
+
+        with self._begin() as run:
+            return long.ask(run, question, watch)
+
+    def _refuse_checkpoint(self, question: str) -> None:
+        if self.options.checkpoint is not None:
+            raise ValueError(f"{question}() cannot be saved to a checkpoint; leave the option out")
 
     def _refuse(self, question: str, *strategies: str) -> None:
         if self.options.strategy in strategies:

@@ -21,3 +21,14 @@ class Stats(NamedTuple):
     depth: int = 0
     seconds: float = 0.0
     backend: str = "python"
+
+    def plus(self, later: "Stats") -> "Stats":
+        """The work of both, with this one's time."""
+        return Stats(
+            self.nodes + later.nodes,
+            self.solutions + later.solutions,
+            self.dead_ends + later.dead_ends,
+            max(self.depth, later.depth),
+            self.seconds,
+            later.backend if later.nodes else self.backend,
+        )

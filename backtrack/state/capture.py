@@ -30,7 +30,7 @@ class State:
         self.sealed = sealed
         self.shape = layout(type(problem)) or Layout("object", object, hasattr(problem, "__dict__"), ())
         self.shared = {variable.label: variable for variable in shared_variables(problem)}
-        self.values = self._read()
+        self.values = self.read()
         self.images: dict[int, Image] = {}
         if self.shape.form != "object":  # the problem is itself a container
             self._record([problem], "self")
@@ -48,7 +48,7 @@ class State:
 
     def touched(self) -> set[str]:
         """Quickly, the attributes that may have changed. If there are none, nothing has."""
-        now = self._read()
+        now = self.read()
         return {
             *(name for name in {*now, *self.values} if not self._holds(name, now)),
             *(i.attribute for i in self.images.values() if not (i.items_hold() and i.attributes_hold())),
@@ -56,7 +56,7 @@ class State:
 
     def restore(self, only: Collection[str] | None = None) -> None:
         """Put everything, or only some attributes, back in place."""
-        now = self._read()
+        now = self.read()
         for name in {**self.values, **now}:
             if (only is None or name in only) and not self._holds(name, now):
                 self._write(name)
@@ -78,7 +78,8 @@ class State:
             sizes[image.attribute] = sizes.get(image.attribute, 0) + 30 + len(image.items)
         return sizes
 
-    def _read(self) -> dict[str, Any]:
+    def read(self) -> dict[str, Any]:
+        """The present value of each attribute."""
         values = {f"self.{name}": value for name, value in attributes_of(self.problem, self.shape).items()}
         for label, variable in self.shared.items():
             if (value := variable.get()) is not MISSING:
