@@ -54,6 +54,21 @@ def test_slices():
     agree(cut, *[(grid(3, 4), i, j) for i, j in product([0, 1, -1], [0, 2, 9])])
 
 
+def test_diagonals_and_flat_views():
+    def look(a, k):
+        a.ravel()[1] = 9
+        a.T.ravel()[0] = 8
+        return a.diagonal(k), np.trace(np.fliplr(a)), np.diag(np.flipud(a), k), a[1:, 1:].ravel()
+
+    agree(look, *[(grid(3, 4), k) for k in (-5, -1, 0, 2)])
+
+
+def test_sets_tell_apart_floats_that_only_compare_equal():
+    narrow = [np.float32(n / 1000) for n in range(1, 1000)]
+    rows = [(x, round(float(x), 3)) for x in narrow]
+    agree(lambda x, y: y in {x}, *rows, in_python=True)
+
+
 def test_masks_and_indices():
     def pick(a, b):
         a[a > 2] = -1

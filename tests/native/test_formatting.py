@@ -11,7 +11,8 @@ FLOATS = [0.0, -0.0, 0.5, 1.5, 2.5, 0.125, 0.1, -2.675, 1.005, 1234.5678, 1e-4, 
 
 def test_integers_in_every_base():
     agree(lambda n: (str(n), bin(n), oct(n), hex(n), bin(n).count("1")), *product(INTEGERS))
-    agree(lambda n: (str(n), bin(n)), (-(2**63),), (3**100,))
+    agree(lambda n: (str(n), bin(n), hex(n), bin(n).count("1")), (-(2**63),), (3**100,))
+    agree(lambda n: (str(n), str(n - 1), str(-n)), *[(10**k,) for k in range(38)])
 
 
 def test_str_and_repr():
@@ -49,7 +50,7 @@ def test_other_specs_are_left_to_python(value):
 def test_templates():
     templates = ["", "{}{}", "{1}-{0:>3}", "{{{}}}", "a}}b", "{:02d}:{}"]
     agree(lambda template: template.format(7, "x"), *product(templates))
-    templates = ["%s%s", "%d-%3s", "%-3d|%-3s|", "%03x%%%s", "%.1f %.0s"]
+    templates = ["%s%s", "%r%4r", "%d-%3s", "%-3d|%-3s|", "%03x%%%s", "%.1f %.0s"]
     agree(lambda template: template % (27, "x"), *product(templates))
 
 

@@ -85,6 +85,34 @@ def arange(*bounds: Any) -> Any:
     return array_of(range(*bounds), Int64)
 
 
+# Views
+
+
+@implements(numpy.diagonal)
+def diagonal(source: Any, /, offset: Any = 0) -> Any:
+    return _array(source).diagonal(offset)
+
+
+@implements(numpy.diag)
+def diag(source: Any, /, k: Any = 0) -> Any:
+    return _array(source).diagonal(k)
+
+
+@implements(numpy.trace)
+def trace(source: Any, /, offset: Any = 0) -> Any:
+    return _array(source).trace(offset)
+
+
+@implements(numpy.fliplr)
+def fliplr(source: Any, /) -> Any:
+    return _array(source)[:, ::-1]
+
+
+@implements(numpy.flipud)
+def flipud(source: Any, /) -> Any:
+    return _array(source)[::-1]
+
+
 # Element by element
 
 

@@ -223,10 +223,24 @@ class NDArray(Operators):
         return array_of(self, model_of(dtype))
 
     def flatten(self) -> Any:
-        return self.copy()._view_flat()
+        return self.copy()._view(0, (self.size,), (1,))
 
-    def _view_flat(self) -> Any:
+    def ravel(self) -> Any:
+        """A view if the elements lie side by side in their order, else a copy."""
+        for axis in unrolled(len(self.shape)):
+            if self.shape[axis] != 1 and self.steps[axis] != _product(self.shape[axis + 1 :]):
+                return self.flatten()
         return self._view(self.offset, (self.size,), (1,))
+
+    def diagonal(self, offset: Any = 0) -> Any:
+        if len(self.shape) != 2:
+            refuse("diagonals are supported only for arrays of two dimensions")
+        corner = self[max(0, -index(offset)) :, max(0, index(offset)) :]
+        shape, steps = (min(corner.shape),), (sum(self.steps),)
+        return self._dtype._arrays[0](self.memory, self.extent, corner.offset, shape, steps, False)
+
+    def trace(self, offset: Any = 0) -> Any:
+        return self.diagonal(offset).sum()
 
     def tolist(self) -> Any:
         return [part.value if len(self.shape) == 1 else part.tolist() for part in self]

@@ -62,8 +62,9 @@ class Binary(Run):
 
 @implements(bytes)
 @raw
-def bytes_(source: Any = (), encoding: Any = None) -> Any:
-    if encoding is not None:
+def bytes_(source: Any = (), encoding: Any = ...) -> Any:
+    if encoding is not ...:
+        require(isinstance(source, strings.Str))
         return source.encode(encoding)
     if isinstance(source, Bytes):
         return source
@@ -97,9 +98,9 @@ class Bytes(Binary, Text):
 
 
 @implements(bytearray)
-def bytearray_(source: Any = (), encoding: Any = None) -> Any:
-    if encoding is not None:
-        source = source.encode(encoding)
+def bytearray_(source: Any = (), encoding: Any = ...) -> Any:
+    if encoding is not ...:
+        source = bytes_(source, encoding)
     require(not hasattr(source, "__bytes__") or isinstance(source, Bytes))
     require(not hasattr(source, "dtype"))  # Python would copy its memory
     if hasattr(source, "__index__"):

@@ -15,12 +15,12 @@ def _is_real(value: Any) -> bool:
 
 
 @implements(complex)
-def complex_(real: Any = 0.0, imag: Any = None) -> Any:
-    if isinstance(real, Complex) and imag is None:
+def complex_(real: Any = 0.0, imag: Any = ...) -> Any:
+    if isinstance(real, Complex) and imag is ...:
         return real
     require(not isinstance(real, (str, bytes, bytearray)) and not isinstance(imag, (str, bytes, bytearray)))
     require(not hasattr(real, "__complex__") and not isinstance(imag, complex))
-    return Complex(float(real), 0.0 if imag is None else float(imag))
+    return Complex(float(real), 0.0 if imag is ... else float(imag))
 
 
 @models(complex, "real imag")

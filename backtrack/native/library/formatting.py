@@ -4,8 +4,8 @@ from typing import Any
 
 from . import strings
 from .characters import PRINTABLE, traits
-from .primitives import counting, foreign, give_up, low_word, require
-from .registry import implements, shared
+from .primitives import choose, counting, foreign, give_up, low_word, require
+from .registry import implements, raw, shared
 from .text import FIRST, space_for
 
 EXACT_DIGITS = 1e15
@@ -13,8 +13,9 @@ EXACT_DIGITS = 1e15
 
 
 @implements(str)
-def str_(value: Any = "", encoding: Any = None) -> Any:
-    if encoding is not None:
+def str_(value: Any = "", encoding: Any = ...) -> Any:
+    if encoding is not ...:
+        require(isinstance(value, (bytes, bytearray)))
         return value.decode(encoding)
     if isinstance(value, strings.Str):
         return value
@@ -30,7 +31,7 @@ def repr_(value: Any, /) -> Any:
     if type(value) is bool:
         return "True" if value else "False"
     if type(value) is int:
-        return strings.character(48 + low_word(value)) if 0 <= value <= 9 else digits(value, 10)
+        return strings.character(48 + low_word(value)) if 0 <= value <= 9 else decimal(value)
     if type(value) is float:
         return _shortest(value)
     if type(value) is str:
@@ -66,18 +67,28 @@ def _quoted(text: Any) -> Any:
 
 
 @shared
-def digits(number: Any, base: int) -> Any:
-    count, rest = 1, abs(number)
-    while rest >= base:
-        count, rest = count + 1, rest // base
-    require(count <= strings.MAX_DIGITS or base != 10)
-    size, rest = count + (number < 0), abs(number)
-    items = space_for(size, 4)
-    items[FIRST] = 45
-    for at in counting(1, count + 1):
-        quotient = rest // base
-        digit = low_word(rest - quotient * base)
-        items[FIRST + size - at], rest = digit + (48 if digit < 10 else 87), quotient
+def decimal(number: Any) -> Any:
+    rest = abs(number)
+    end = at = FIRST + 2 + rest.bit_length() * 5 // 16  # 5/16 is a little over log10(2)
+    require(end < strings.MAX_DIGITS)
+    items = space_for(end - FIRST, 4)
+    while at == end or rest:
+        quotient, at = rest // 10, at - 1
+        items[at], rest = 48 + low_word(rest - quotient * 10), quotient
+    items[at - 1] = 45
+    at -= number < 0
+    return ""._over(items, at, end - at)  # type: ignore[attr-defined]
+
+
+@shared
+@raw
+def _in_groups(number: Any, group: int) -> Any:
+    """A number that is not negative, with one digit for each group of this many bits."""
+    size = max(1, (number.bit_length() + group - 1) // group)
+    items = space_for(size)
+    for at in counting(0, size):
+        digit = low_word(number >> group * (size - 1 - at)) & (1 << group) - 1
+        items[FIRST + at] = digit + choose(digit < 10, 48, 87)
     return ""._over(items, FIRST, size)  # type: ignore[attr-defined]
 
 
@@ -85,24 +96,29 @@ def _whole(value: Any) -> Any:
     return +value if isinstance(value, int) else value.__index__()
 
 
-def _prefixed(value: Any, prefix: str, base: int) -> Any:
+def _prefixed(value: Any, prefix: str, group: int) -> Any:
     number = _whole(value)
-    return ("-" + prefix if number < 0 else prefix) + digits(abs(number), base)
+    return ("-" + prefix if number < 0 else prefix) + _in_groups(abs(number), group)
 
 
 @implements(bin)
 def bin_(value: Any, /) -> Any:
-    return _prefixed(value, "0b", 2)
+    return _prefixed(value, "0b", 1)
+
+
+def ones(value: Any) -> Any:
+    """`bin(value).count("1")`, which is how many people count bits."""
+    return _whole(value).bit_count()
 
 
 @implements(oct)
 def oct_(value: Any, /) -> Any:
-    return _prefixed(value, "0o", 8)
+    return _prefixed(value, "0o", 3)
 
 
 @implements(hex)
 def hex_(value: Any, /) -> Any:
-    return _prefixed(value, "0x", 16)
+    return _prefixed(value, "0x", 4)
 
 
 def _is_negative(number: Any) -> bool:
@@ -120,7 +136,7 @@ def _fixed(size: float, places: int) -> Any:
     rest, lost = scaled - whole, foreign("llvm.fma", float, size, scale, -scaled)
     if rest > 0.5 or rest == 0.5 and (lost > 0 or lost == 0 and whole & 1):
         whole += 1
-    text = digits(whole, 10).zfill(places + 1)
+    text = decimal(whole).zfill(places + 1)
     return text[:-places] + "." + text[-places:] if places else text
 
 
@@ -139,16 +155,16 @@ def _shortest(number: float) -> Any:
 
 
 @implements(format)
-def format_(value: Any, spec: Any = None, /) -> Any:
+def format_(value: Any, spec: Any = ..., /) -> Any:
     if value is None or type(value) is bool or type(value) is list or type(value) is tuple:
-        require(spec is None or spec == "" or type(value) is bool)
-        return str_(value) if spec is None or spec == "" else _formatted(+value, _text(spec))  # type: ignore[operator]
+        require(spec is ... or spec == "" or type(value) is bool)
+        return str_(value) if spec is ... or spec == "" else _formatted(+value, _text(spec))  # type: ignore[operator]
     if type(value) is int or type(value) is float or type(value) is str:
-        return str_(value) if spec is None else _formatted(value, _text(spec))
+        return str_(value) if spec is ... else _formatted(value, _text(spec))
     if type(value).__format__ is object.__format__:  # type: ignore[comparison-overlap]
-        require(spec is None or spec == "")
+        require(spec is ... or spec == "")
         return str_(value)
-    return _text(value.__format__("" if spec is None else spec))
+    return _text(value.__format__("" if spec is ... else spec))
 
 
 @shared
@@ -199,9 +215,9 @@ def _formatted(value: Any, spec: Any) -> Any:
         body = _shortest(abs(value))
     else:
         require(kind in "dboxX\0" and precision < 0)
-        base = 2 if kind == "b" else 8 if kind == "o" else 16 if kind in "xX" else 10
-        front += "0" + kind if prefixed and base != 10 else ""
-        body = digits(abs(value), base)
+        group = 1 if kind == "b" else 3 if kind == "o" else 4 if kind in "xX" else 0
+        front += "0" + kind if prefixed and group else ""
+        body = _in_groups(abs(value), group) if group else decimal(abs(value))
         body = body.upper() if kind == "X" else body
     return _aligned(front, body, width, fill, align or (61 if zeros else 62))
 
@@ -261,8 +277,17 @@ def _converted(value: Any, spec: Any, kind: Any) -> Any:
     to_left = spec.startswith("-")
     spec = spec[to_left:]
     require("-" not in spec)
-    if kind == "s":
-        return _formatted(str_(value), ("<" if to_left else ">") + spec.lstrip("0"))
+    if kind == "s" or kind == "r":
+        return _formatted(
+            str_(value) if kind == "s" else _plain_repr(value), ("<" if to_left else ">") + spec.lstrip("0")
+        )
     require(type(value) is int or type(value) is bool or type(value) is float)
     require(kind in "dxXof" or kind == "i")
     return _formatted(+value, ("<" + spec.lstrip("0") if to_left else spec) + ("d" if kind == "i" else kind))
+
+
+def _plain_repr(value: Any) -> Any:
+    """The template is read at run time, so an object whose repr does not compile must not be refused."""
+    if type(value) is str or type(value) is int or type(value) is float:
+        return repr_(value)
+    give_up()

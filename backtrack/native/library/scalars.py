@@ -294,6 +294,7 @@ def combined(op: int, a: Any, b: Any) -> Any:
         return Bool(_compared(op, plain(a), plain(b)))
     x, y = cast(a, dtype).value, cast(b, dtype).value
     if op <= GE:
+        require(op != EQ or x != y or plain(a) == plain(b))  # sets take equal values to have equal hashes
         return Bool(_compared(op, x, y))
     require(op < DIV or op > MOD or y != 0)
     if op == DIV or dtype._kind == FLOAT:

@@ -6,7 +6,7 @@ Each of these is a *run*: the `size` codes in the buffer `items` from `start` on
 from typing import Any
 
 from .characters import ALPHA, DECIMAL, DIGIT, LOWER, NUMERIC, TITLE, UPPER, traits
-from .primitives import choose, counting, index, require
+from .primitives import choose, counting, index, is_constant, poll, require
 from .registry import raw, shared
 
 
@@ -70,6 +70,8 @@ class Run:
         return low, high
 
     def __contains__(self, wanted: Any) -> bool:
+        if is_constant(self.size) and self.size <= 16:  # as in `char in "aeiou"`; counting has no branches
+            return self.count(wanted) > 0
         return self.find(wanted) >= 0
 
     @raw
@@ -94,6 +96,7 @@ class Run:
             if matches(self, at, wanted):
                 return at
             at -= 1
+            poll()
         return -1
 
     def index(self, wanted: Any, start: Any = None, end: Any = None, /) -> int:
@@ -199,8 +202,10 @@ def order(a: Any, b: Any) -> int:
 @raw
 def search(run: Any, part: Any, low: int, high: int) -> int:
     for at in counting(low, high - part.size + 1):
-        if matches(run, at, part):
-            return at  # type: ignore[no-any-return]
+        if part.size == 0 or run._at(at) == part._at(0):
+            if matches(run, at, part):
+                return at  # type: ignore[no-any-return]
+            poll()
     return -1
 
 

@@ -108,15 +108,15 @@ class Text(Run):
     def __eq__(self, other: Any) -> Any:
         if type(other) is not type(self):
             return NotImplemented
-        if is_constant(other.size) and other.size == 1 or self.size == 1:
-            return self.word == other.word
-        if self.size != other.size:
-            return False
-        return self.items is other.items and self.start == other.start or self._equals(other)
-
-    @shared
-    def _equals(self, other: Any) -> bool:
-        return (self.word == other.word or self.word == -1 or other.word == -1) and matches(self, 0, other)
+        word = self.word
+        if is_constant(other.size) and other.size == 1 or is_constant(self.size) and self.size == 1:
+            return word == other.word
+        if word != other.word:
+            if word != -1 and other.word != -1:
+                return False
+        elif word != -1 and (self.items is other.items or below(word, CODES)):
+            return True  # a text with a known hash was loaded, and is the first in its buffer
+        return self.size == other.size and matches(self, 0, other)
 
     def __hash__(self) -> int:
         word = self.word
@@ -133,9 +133,11 @@ class Text(Run):
         widest = all_bits(self)
         width = 1 if widest < 1 << 8 else 2 if widest < 1 << 16 else 4
         data = buffer(self.size * width, None, _Bytes)
-        for at in counting(0, self.size):
-            for byte in counting(0, width):
-                data[at * width + byte] = self._at(at) >> 8 * byte
+        if width == 1:
+            move(data, 0, self.items, self.start, self.size)
+        else:
+            for at in counting(0, self.size * width):
+                data[at] = self._at(at // width) >> 8 * (at % width)
         found: int = foreign(_HASH_BYTES, int, address(data), self.size * width)
         return -2 if found == -1 else found
 

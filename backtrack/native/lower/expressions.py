@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import resolve_name
 from typing import Any
 
-from ..library import objects
+from ..library import formatting, objects
 from ..refusal import Refusal
 from ..scopes import Declaring, Imported, Nested, assigned
 from ..source import nested_code
@@ -202,6 +202,11 @@ def _compare(b: Builder, node: ast.Compare, at: int = 0, left: Value | None = No
 
 @_lowers(ast.Call)
 def _call(b: Builder, node: ast.Call) -> Value:
+    match node:
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("bin"), [number], []) as inner, "count"), [one], []):
+            is_plain = getattr(one, "value", None) == "1" and not isinstance(number, ast.Starred)
+            if is_plain and known(expression(b, inner.func)) is bin:
+                return calls.helper(b, formatting.ones, expression(b, number))
     callee = expression(b, node.func)
     args: list[Any] = []
     for at, arg in enumerate(node.args):
