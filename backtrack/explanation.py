@@ -37,7 +37,7 @@ def explain(problem: Problem[Any]) -> Explanation:
     contract.validate(problem)
     cursor = Walk(problem, Options(backend="python")).cursor
     try:
-        analyse(problem, cursor, {})
+        list(analyse(problem, cursor, {}))
     except Refusal as refusal:
         return Explanation(type(problem).__name__, False, str(refusal))
     return Explanation(type(problem).__name__, True)

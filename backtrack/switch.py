@@ -1,27 +1,34 @@
 """Deciding, before each slice, whether machine code runs it.
 
-"auto" rents before it buys: it compiles a class once Python has spent about as long on it as compiling
-would take, over one search or many. Python goes on searching while LLVM works.
+"auto" spends no more time on compiling a class than Python has spent on searching it, over one search or
+many. The compiler works in steps, paid for from that credit, and Python searches on between them and
+while LLVM runs. So a search that ends too soon takes about twice as long as it would have, at worst.
 """
 
+from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from .cursor import Cursor
 from .errors import NotCompilable
+from .solution import take_snapshot
 
 if TYPE_CHECKING:
     from .native.build import Build
-    from .native.program import Catalogue, Widths
+    from .native.program import Catalogue, Program, Widths
     from .native.runtime.machine import Machine
 
-COMPILE_AFTER = 0.1
-"""The seconds of Python that pay for compiling."""
+COMPILE_AFTER = 0.08
+"""The seconds of Python at which compiling begins."""
 
-SPECIALISE_AFTER = 0.5
-"""The seconds in general code that pay for a build that relies on this instance's sizes."""
+SPECIALISE_AFTER = 0.1
+"""The seconds in general code after which a build is made that relies on this instance's sizes."""
 
 WAIT = 0.02
+"""How long one slice waits for LLVM."""
+
+FIRST_SLICE = 50_000
+"""The most nodes before the choice of build is first looked at again."""
 
 
 class Ledger:
@@ -29,124 +36,157 @@ class Ledger:
 
     def __init__(self) -> None:
         self.catalogue: Catalogue | None = None
-        self.credit = 0.0  # seconds spent in Python since the last compile
+        self.credit = 0.0  # seconds spent in Python, less those spent compiling
         self.price = COMPILE_AFTER
         self.per_node = 0.0  # seconds in Python
         self.entry = 1e-4  # seconds to load a state and write it back
         self.last = 0.0  # what the last search took in Python, or would have
-        self.pauses = False  # its snapshot() does not compile
+        self.pauses = False  # its snapshot() does not compile, so Python takes each solution
 
 
 _ledgers: dict[tuple[Any, ...], Ledger] = {}
 
 
 class Switch:
+    """The back end of one walk."""
+
     def __init__(self, problem: Any, owner: Any, cursor: Cursor, backend: str) -> None:
         self.problem, self.cursor, self.backend = problem, cursor, backend
-        self.machine: Machine | None = None
-        self.build: Build | None = None
-        self.widths: Widths = {}
-        self.special = False  # insist on a build for this instance
-        self.started = False  # machine code has run
-        self.failures = 0
-        self.native_seconds = 0.0
-        self.gain = 0.0  # seconds saved by machine code, less what it has cost
-        if backend == "python":
-            return
         key = type(problem), type(owner), cursor.stops, cursor.take
         if key not in _ledgers and len(_ledgers) >= 200:
             _ledgers.pop(next(iter(_ledgers)), None)
-        self.ledger = ledger = _ledgers.setdefault(key, Ledger())
-        self.owed = ledger.entry if backend == "auto" and ledger.last < 2 * ledger.entry else 0.0
+        self.ledger = ledger = _ledgers.get(key) or _ledgers.setdefault(key, Ledger())
+        self.owed = ledger.entry if backend == "auto" and ledger.last < ledger.entry else 0.0
         """The seconds that Python must run before machine code is tried."""
 
+        self.job: Iterator[None] | None = None  # compiling, in steps
+        self.program: Program | None = None
+        self.build: Build | None = None
+        self.better: Build | None = None  # one for this very instance, on its way
+        self.machine: Machine | None = None
+        self.widths: Widths = {}
+        self.pauses = ledger.pauses
+        self.started = False  # machine code has run
+        self.failures = 0
+        self.native_seconds = 0.0
+        self.review = min(10 * ledger.entry, SPECIALISE_AFTER / 2)  # when to look for a better build
+        self.gain = 0.0  # seconds saved by machine code, less what it has cost
+
     def run(self, nodes: int) -> bool:
-        """Run a slice in machine code, or wait a moment for it. False if Python is to run this one."""
+        """Run a slice in machine code, or work towards that. False if Python is to run this one."""
         if self.backend == "python" or self.owed > 0:
             return False
-        began, before = perf_counter(), self.cursor.nodes
+        cursor, ledger, began = self.cursor, self.ledger, perf_counter()
         if not (self.machine and self.machine.is_current()):
-            self.machine = self._enter()
+            self.machine = None
+            self._as_compiled(self._enter)
             if not self.machine:
-                self.cursor.at_solution = False
-                return self.backend == "native" and self.owed <= 0
-            began = perf_counter() - self.ledger.entry
-        machine, self.started = self.machine, True
-        failure = self._slice(machine, nodes)
-        machine.drain()
-        seconds = perf_counter() - began
-        self.native_seconds += seconds
-        self.gain += (self.cursor.nodes - before) * self.ledger.per_node - seconds
+                cursor.at_solution = False
+                return self.backend == "native"
+        before = cursor.nodes
+        failure = self._slice(nodes)
+        self.gain += (cursor.nodes - before) * ledger.per_node - (perf_counter() - began)
         if failure:
             self._recover(failure)
-        elif self.backend == "auto" and self.gain < -0.01 and self.ledger.per_node:
+        elif self.backend == "auto" and ledger.per_node and self.gain < -max(0.002, 3 * ledger.entry):
             self._retreat()
-        elif self.native_seconds > SPECIALISE_AFTER and not self.special and not self.cursor.at_solution:
-            self.special = True
-            if self.build and not self.build.facts.special:
-                self.settle()
+        elif not cursor.at_solution and not cursor.finished:
+            self._as_compiled(self._improve)
         return True
 
-    def _slice(self, machine: "Machine", nodes: int) -> int:
-        assert self.build
-        heat, length = self.build.next_heat() or (None, nodes)
-        machine.entry = (heat or self.build.code).entry
-        began, before = perf_counter(), self.cursor.nodes
+    def _slice(self, nodes: int) -> int:
+        build, machine, cursor = self.build, self.machine, self.cursor
+        assert build and machine
+        heat, length = build.next_heat() or (None, nodes if self.started else FIRST_SLICE)
+        machine.entry, self.started = (heat or build.code).entry, True
+        began, before = perf_counter(), cursor.nodes
         failure = machine.run(min(nodes, length))
-        if not self.cursor.at_solution:
-            self.build.record(perf_counter() - began, self.cursor.nodes - before, heat)
+        seconds = perf_counter() - began
+        self.native_seconds += seconds
+        if not cursor.at_solution:
+            build.record(seconds, cursor.nodes - before, heat)
+        machine.drain()
         return failure
 
-    def _enter(self) -> "Machine | None":
-        ledger, cursor = self.ledger, self.cursor
-        patient = self.backend == "native" or self.started
-        if self.build and not self.build.code.ready(WAIT if patient else 0):
-            return None
-        affordable = patient or ledger.credit >= ledger.price
-        if ledger.catalogue is None:
-            if not affordable:
-                return None
-            from .native.program import Catalogue
+    # Getting there
 
-            ledger.catalogue = Catalogue()
-        take, began = cursor.take, perf_counter()
+    def _as_compiled(self, action: Callable[[], None]) -> None:
+        take = self.cursor.take
         try:
-            if ledger.pauses:
-                cursor.take = None
-            if found := ledger.catalogue.find(self.problem, cursor, self.widths, self.special):
-                self.program, self.build, machine = found
-                ledger.entry = 2 * (perf_counter() - began)
-                return machine
-            if affordable:
-                self._compile(ledger.catalogue)
-            else:
-                self.owed = ledger.price - ledger.credit
-            return None
+            self.cursor.take = None if self.pauses else take
+            action()
         finally:
-            cursor.take = take
+            self.cursor.take = take
 
-    def _compile(self, catalogue: "Catalogue") -> None:
+    def _enter(self) -> None:
+        ledger, insists = self.ledger, self.backend == "native"
+        if self.build and not self.build.code.ready(WAIT if insists else 0):
+            return
+        if not self.job and ledger.catalogue and self._find(ledger.catalogue):
+            return
+        if not (self.job or insists or self.started) and ledger.credit < ledger.price:
+            self.owed = ledger.price - ledger.credit
+            return
+        while self._compile_step() and not insists and ledger.credit > 0:
+            pass
+        self.owed = 0.0 if insists or not self.job else -ledger.credit
+
+    def _find(self, catalogue: "Catalogue") -> bool:
+        began = perf_counter()
+        fit = catalogue.find(self.problem, self.cursor, self.widths, special=self.started)
+        if fit and not fit.machine and self.started and fit.build.facts.special:
+            general = catalogue.find(self.problem, self.cursor, self.widths, special=False)
+            if general and general.build is not fit.build:
+                self.better, fit = fit.build, general
+        if fit:
+            self.program, self.build, self.machine = fit
+            self.ledger.entry = 1.6 * (perf_counter() - began)
+            self.ledger.pauses = self.pauses
+        return fit is not None
+
+    def _compile_step(self) -> bool:
+        """Whether there are more steps."""
+        ledger, cursor, began = self.ledger, self.cursor, perf_counter()
+        from .native.program import Catalogue
         from .native.refusal import Refusal
-        from .solution import take_snapshot
 
-        ledger, cursor = self.ledger, self.cursor
-        ledger.credit = 0.0
+        ledger.catalogue = ledger.catalogue or Catalogue()
+        job, self.job = self.job or ledger.catalogue.compile(self.problem, cursor, self.widths), None
         try:
-            self.build = catalogue.compile(self.problem, cursor, self.widths, self.special)
+            self.job = job if next(job, True) is None else None
         except Refusal as refusal:
-            if cursor.take is take_snapshot:  # then Python takes each solution
-                cursor.take = None
-                self._compile(catalogue)
-                ledger.pauses = ledger.pauses or self.backend != "python"
+            if cursor.take is take_snapshot:
+                self.pauses = True
             elif self.backend == "native" and not self.started:
                 raise NotCompilable(str(refusal)) from None
             else:
                 self.backend = "python"
-                ledger.price *= 4
+                ledger.price = 4 * max(ledger.price, ledger.credit)
+        if self.backend != "native":
+            ledger.credit -= perf_counter() - began
+        return self.job is not None
+
+    def _improve(self) -> None:
+        """Move from a general build to one for this instance: soon if there is one, later by making it."""
+        assert self.program and self.build
+        if self.better:
+            if self.better.code.ready(0):
+                self.better = None
+                self.settle()
+        elif not self.build.facts.special and self.native_seconds > self.review:
+            self.settle()
+            if self.review < SPECIALISE_AFTER:
+                self.review = SPECIALISE_AFTER
+            else:
+                self.review = float("inf")
+                self.better = self.program.build(self.problem, self.cursor, special=True)
+
+    # Leaving
 
     def _recover(self, failure: int) -> None:
+        assert self.program
         if wider := self.program.wider(failure):
-            self.widths = wider
+            self.widths, self.better = wider, None
             self.settle()
         else:
             self._retreat()
@@ -155,17 +195,18 @@ class Switch:
         """Let Python run on, for longer each time."""
         self.settle()
         self.failures += 1
-        self.owed = max(self.ledger.entry, -self.gain if self.backend == "auto" else 0) * 2 ** min(self.failures, 30)
-        self.gain = 0.0
+        lost = -self.gain if self.backend == "auto" else 0.0
+        self.owed, self.gain = max(self.ledger.entry, 4 * lost) * 2 ** min(self.failures, 30), 0.0
 
     def spent(self, seconds: float, nodes: int) -> None:
         """Count a slice that Python ran."""
-        if self.backend != "python":
-            ledger = self.ledger
-            self.owed -= seconds
+        ledger = self.ledger
+        self.owed -= seconds
+        if self.backend == "auto":
             ledger.credit += seconds
-            if nodes:
-                ledger.per_node += (seconds / nodes - ledger.per_node) * (nodes / (nodes + 200) if ledger.per_node else 1)
+        if nodes:
+            weight = nodes / (nodes + 200) if ledger.per_node else 1
+            ledger.per_node += (seconds / nodes - ledger.per_node) * weight
 
     def interrupt(self) -> None:
         if machine := self.machine:
@@ -177,17 +218,20 @@ class Switch:
             self.machine.show()
             self.gain -= perf_counter() - began
 
-    def settle(self) -> None:
+    def settle(self, last: bool = False) -> None:
         if self.machine:
-            self.machine.close()
+            self.machine.close(last)
             self.machine = None
 
     def close(self) -> None:
-        if self.machine:
-            self.machine.close(last=True)
-            self.machine = None
-        if self.backend != "python":
-            self.ledger.last = self.cursor.nodes * self.ledger.per_node
+        self.settle(last=True)
+        ledger = self.ledger
+        ledger.last = self.cursor.nodes * ledger.per_node
+        if self.job:  # the search was too short for it
+            self.job = None
+            ledger.price *= 2
+        if not self.started and ledger.entry > 1e-4:
+            ledger.entry *= 0.98  # so that one slow measurement does not rule machine code out for good
 
     def peek(self, holder: Any, name: str) -> Any:
         if self.machine and not self.machine.closed:

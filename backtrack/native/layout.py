@@ -41,6 +41,8 @@ class Layout:
                 self.offsets.append(struct.calcsize(f"{form}0{align}"))
                 form += _LETTERS.get(leaf) or f"0q{int(leaf[1:]) // 8}s"
         self.row = struct.Struct(self.storage or (form if self.is_buffer and form == "?" else form + "0q"))
+        ours = isinstance(cls, type) and cls.__module__.startswith("backtrack.")
+        self.transient: tuple[str, ...] = getattr(cls, "transient", ()) if ours else ()
         self.entry = 0  # in the collector's table
         self.written: set[str] = set()
         self.allocated = False  # machine code makes such objects

@@ -1,19 +1,20 @@
 """Compiling a search, and finding among the programs compiled before one that fits a new state."""
 
 import threading
+import time
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from collections.abc import Iterator
 from importlib.util import find_spec
-from time import perf_counter
 from typing import Any, NamedTuple
 
 from ..cursor import Cursor
 from ..engine import resume
 from .build import Build
-from .ir import FIRST_OVERFLOW, reachable
+from .ir import FIRST_OVERFLOW, Function, reachable
 from .layout import Layouts
 from .live import Root
-from .lower import lower
+from .lower import rounds
+from .lower.builder import Session
 from .optimize.facts import Facts, survey
 from .refusal import Refusal
 from .runtime.loading import Image, Loader, WrongFact, WrongType
@@ -22,7 +23,7 @@ from .runtime.unloading import Unloader
 from .types import MAX_BITS
 
 KEPT = 12
-"""The most programs kept for one class, and builds for one program."""
+"""The most programs kept for one class, and special builds for one program."""
 
 Widths = dict[Any, int]
 
@@ -32,33 +33,35 @@ _lock = threading.RLock()
 class Program:
     """The engine and a problem's methods as IR, for one set of types."""
 
-    def __init__(self, problem: Any, cursor: Cursor, widths: Widths) -> None:
-        if not find_spec("llvmlite"):
-            raise Refusal('the native back end needs llvmlite; install the extra "fast"')
-        began = perf_counter()
-        self.widths = dict(widths)
-        root = Root(problem, cursor, {})
-        with _own_found(cursor):
-            entry, session = lower(resume, root, self.widths)
-        self.places = root.places
+    def __init__(self, entry: Function, session: Session) -> None:
+        self.widths = session.widths
+        self.places = session.root.places
         self.overflows = list(session.overflows)
         self.functions = reachable(entry)
         self.layouts = Layouts(self.functions, session.inference.shared(Root), session.escaping)
         self.loader, self.unloader = Loader(self.layouts), Unloader(self.layouts)
         self.builds: list[Build] = []
-        self.seconds = perf_counter() - began
 
     def load(self, problem: Any, cursor: Cursor, facts: Facts) -> tuple[Image, list[Any]]:
-        root = Root(problem, cursor, self.places)
         with _own_found(cursor):
-            return self.loader.load(root, facts), cursor.found
+            return self.loader.load(Root(problem, cursor, self.places), facts), cursor.found
 
-    def build(self, problem: Any, cursor: Cursor, special: bool) -> Build:
-        image = self.load(problem, cursor, Facts())[0]
+    def build(self, problem: Any, cursor: Cursor, special: bool) -> Build | None:
+        """Start a build, unless the state has other types."""
+        try:
+            image = self.load(problem, cursor, Facts())[0]
+        except WrongType:
+            return None
         facts = survey(self.layouts, image.addresses, self.places, special)
         image.release()
-        self.builds = [Build(self.functions, self.layouts, facts), *self.builds[: KEPT - 1]]
-        return self.builds[0]
+        with _lock:
+            build = Build(self.functions, self.layouts, facts)
+            general = [old for old in self.builds if not old.facts.special]
+            self.builds = [build, *general[:KEPT], *[old for old in self.builds if old.facts.special][:KEPT]]
+        return build
+
+    def covers(self, widths: Widths) -> bool:
+        return all(self.widths.get(site, 0) >= bits for site, bits in widths.items())
 
     def wider(self, code: int) -> Widths | None:
         """The widths that avoid the failure with this code, if it was an overflow that more bits can mend."""
@@ -66,6 +69,27 @@ class Program:
             return None
         site, bits = self.overflows[code - FIRST_OVERFLOW]
         return {**self.widths, site: 2 * bits} if bits < MAX_BITS else None
+
+
+def analyse(problem: Any, cursor: Cursor, widths: Widths) -> Generator[None, None, Program]:
+    """All that can refuse a problem, in steps between which the search may go on."""
+    if not find_spec("llvmlite"):
+        raise Refusal('the native back end needs llvmlite; install the extra "fast"')
+    for pauses in True, False:  # if the state has outgrown its types meanwhile, once more in one go
+        session = Session(Root(problem, cursor, {}), dict(widths))
+        steps, entry = rounds(resume, session), None
+        while not entry:
+            with _lock, _own_found(cursor):
+                entry = next(steps)
+            if pauses and not entry:
+                yield
+        program = Program(entry, session)
+        try:
+            program.load(problem, cursor, Facts())[0].release()
+        except WrongType:
+            continue
+        return program
+    raise Refusal("the state holds a value that machine code cannot, such as NaN")
 
 
 class Fit(NamedTuple):
@@ -84,57 +108,51 @@ class Catalogue:
     def __init__(self) -> None:
         self.programs: list[Program] = []
         self.varies = False
+        self.busy = 0, -1.0  # the thread that is compiling, and when it last did
 
     def find(self, problem: Any, cursor: Cursor, widths: Widths, special: bool) -> Fit | None:
-        """A build that fits, with the state loaded if its code is ready."""
+        """A build that fits. The general ones come first, as they rarely waste a try; unless `special`."""
         for program in self.programs:
-            if any(program.widths.get(site, 0) < bits for site, bits in widths.items()):
-                continue
+            builds = sorted(program.builds, key=lambda build: build.facts.special != special)
             try:
-                for build in sorted(program.builds, key=lambda build: not build.facts.special):
-                    if special and not build.facts.special:
-                        break
+                for build in builds if program.covers(widths) else ():
                     try:
                         image, found = program.load(problem, cursor, build.facts)
                     except WrongFact:
                         continue
                     if build.code.ready(0):
-                        return Fit(program, build, Machine(build.code.entry, image, program.unloader, cursor, found))
+                        machine = Machine(build.code.entry, image, program.unloader, cursor, found)
+                        return Fit(program, build, machine)
                     image.release()
                     return Fit(program, build, None)
             except WrongType:
                 continue
         return None
 
-    def compile(self, problem: Any, cursor: Cursor, widths: Widths, special: bool) -> Build:
-        """Start a build that fits."""
-        with _lock:
-            if found := self.find(problem, cursor, widths, special):  # another thread was first
-                if found.machine:
-                    found.machine.close()
-                return found.build
+    def compile(self, problem: Any, cursor: Cursor, widths: Widths) -> Iterator[None]:
+        """Start a build that fits, in steps. While another thread is at it, only wait a moment."""
+        me = threading.get_ident()
+        if self.busy[0] != me and time.monotonic() < self.busy[1] + 1:
+            time.sleep(0.005)
+            return
+        try:
+            self.busy = me, time.monotonic()
             for program in self.programs:
-                if all(program.widths.get(site, 0) >= bits for site, bits in widths.items()):
+                if program.covers(widths):
                     self.varies = True
-                    try:
-                        return program.build(problem, cursor, special)
-                    except WrongType:
-                        pass
-            program = analyse(problem, cursor, widths)
-            build = program.build(problem, cursor, special or not self.varies)
+                    if program.build(problem, cursor, special=False):
+                        return
+            steps = analyse(problem, cursor, widths)
+            try:
+                while True:
+                    yield next(steps)
+                    self.busy = me, time.monotonic()
+            except StopIteration as end:
+                program = end.value
+            program.build(problem, cursor, special=not self.varies)
             self.programs = [*self.programs[1 - KEPT :], program]
-            return build
-
-
-def analyse(problem: Any, cursor: Cursor, widths: Widths) -> Program:
-    """Everything short of LLVM. If this does not refuse, the problem compiles."""
-    with _lock:
-        program = Program(problem, cursor, widths)
-    try:
-        program.load(problem, cursor, Facts())[0].release()
-    except WrongType:
-        raise Refusal("the state holds a value that machine code cannot, such as NaN") from None
-    return program
+        finally:
+            self.busy = 0, -1.0
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from typing import Any
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 
+_ENGINE = {"backtrack.engine", "backtrack.cursor", "backtrack.solution"}
 _EAGER = {"all", "any", "dict", "frozenset", "list", "max", "min", "next", "set", "sorted", "sum", "tuple"}
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp)
 _numbers = count(1)
@@ -34,6 +35,7 @@ class Definition:
         self.namespace: dict[str, Any] = {}
         self.code: CodeType | None = None  # of the outermost function
         self.trusted = False  # it is from the library
+        self.is_engine = False  # it is ours too, so it neither changes between searches nor loops for ever
         self.own_name: str | None = None  # the name by which a nested function calls itself
 
         self.positional = [arg.arg for arg in arguments.posonlyargs + arguments.args]
@@ -120,6 +122,7 @@ def define(
     def resolve(definition: Definition, cells: set[str]) -> None:
         definition.filename, definition.namespace = filename, namespace
         definition.trusted, definition.code = trusted, code
+        definition.is_engine = namespace.get("__name__") in _ENGINE
         definition.cells = cells | _changing_captures(definition)
         visible = definition.locals.union(definition.free, filter(None, [definition.own_name]))
         for nested in definition.nested:

@@ -10,6 +10,7 @@ Calls are expanded in place unless they recurse or are `shared`, and a generator
 loop that consumes it.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from ..ir import Function, reachable
@@ -25,10 +26,11 @@ from .values import constant
 MAX_ROUNDS = 60
 
 
-def lower(entry: Any, root: Root, widths: dict[Any, int]) -> tuple[Function, Session]:
-    """The IR of `entry(root.problem, root.cursor)` and of all that it calls. Without a cursor: of `entry()`."""
-    session = Session(root, widths)
+def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
+    """None before each round, and last the IR of `entry(problem, cursor)`, or without a cursor of `entry()`."""
+    root, widths = session.root, session.widths
     for _ in range(MAX_ROUNDS):
+        yield None
         session.begin_round()
         function = Function("entry")
         b = Builder(session, function, 0)
@@ -51,7 +53,8 @@ def lower(entry: Any, root: Root, widths: dict[Any, int]) -> tuple[Function, Ses
             _check_state(session)
             for part in reachable(function):
                 resuming.cut(session, part)
-            return function, session
+            yield function
+            return
     raise session.refusal or Refusal("the types do not settle")
 
 

@@ -5,15 +5,17 @@ import sys
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
+from ...cursor import Cursor
 from ..ir import Access, Atom
+from ..library import objects
 from ..library.caches import Wrapper
 from ..library.iterators import Started
 from ..library.registry import MODELS, is_model
 from ..library.tuples import ShortTuple
-from ..live import IDENTITY, Lambda, Method, Place, Root, class_attribute
+from ..live import IDENTITY, Lambda, Method, Place, Root, class_attribute, is_named_tuple
 from ..refusal import Refusal
 from ..types import ABSENT, FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, describe, members
 from . import calls, derived, generated, resuming
@@ -64,6 +66,8 @@ def store(b: Builder, holder: Value, field: str, value: Value, *index: Atom) -> 
     assert isinstance(holder.type, Ref)
     if holder.type.cls is not Started:
         value = resuming.start(b, value)
+    if is_users(holder.type) and not index and field[0] != "<":
+        b.session.note_assigned(holder.type.cls, field)
     _slot(b, holder.type, field, index)
     write(b, holder, field, value, *index)
 
@@ -138,6 +142,8 @@ def inherited(b: Builder, cls: type, name: str, after: type | None = None) -> Va
     def holder() -> type:
         return next((base for base in cls.__mro__ if name in vars(base)), cls)
 
+    if cls is Cursor:
+        return constant(class_attribute(cls, name))
     owner = holder() if after is None else cls
     if owner is cls or owner is object or isinstance(vars(owner)[name], FunctionType):
         return outside(b, _class_place(b, cls, name, after))
@@ -177,7 +183,7 @@ def _model(kind: Type) -> Any:
     return kind.cls if is_model(kind.cls) else None
 
 
-def _is_users(kind: Type) -> bool:
+def is_users(kind: Type) -> bool:
     return isinstance(kind, Ref | Struct) and isinstance(kind.cls, type) and _model(kind) is None
 
 
@@ -197,7 +203,7 @@ def special(b: Builder, value: Value, name: str) -> Value | None:
         ):
             raise Refusal(f"{describe(kind)}.{name} is not supported")
         return None
-    if not _is_users(kind):
+    if not is_users(kind):
         return None
     function = inherited(b, kind.cls, name)
     found = known(function)
@@ -240,10 +246,12 @@ def _look_up(b: Builder, value: Value, name: str) -> Value:
         return _look_up(b, resuming.start(b, value), name)
     if isinstance(kind.cls, Super):
         (instance,) = items_of(value)
+        if isinstance(cls := known(instance), type):  # in a class method
+            return _through_class(b, inherited(b, cls, name, kind.cls.after), cls, name)
         return _bind(b, inherited(b, instance.type.cls, name, kind.cls.after), instance, name)
     if model := _model(kind):
         return _of_model(b, value, model, name)
-    if not _is_users(kind):
+    if not is_users(kind):
         raise Refusal(f"the attribute {name!r} of a {describe(kind)} is not supported")
     if isinstance(kind, Struct):  # a named tuple
         if name in kind.names:
@@ -294,9 +302,9 @@ def _of_instance(b: Builder, value: Value, name: str) -> Value:
     if hasattr(type(descriptor), "__set__") and not isinstance(descriptor, MemberDescriptorType):
         return _bind(b, found, value, name)
 
-    def or_inherited(own: Value) -> Value:
-        if not is_exactly(own, ABSENT):
-            return own
+    def or_inherited(held: Value) -> Value:
+        if not is_exactly(held, ABSENT):
+            return held
         if isinstance(descriptor, cached_property):
             computed = calls.call(b, constant(descriptor.func), [value])
             store(b, value, name, computed)
@@ -304,7 +312,7 @@ def _of_instance(b: Builder, value: Value, name: str) -> Value:
         if is_exactly(found, ABSENT) or isinstance(descriptor, MemberDescriptorType):
             if hasattr(cls, "__getattr__"):
                 raise Refusal(f"{cls.__name__}.{name} comes from __getattr__")
-            return own
+            return held
         return _bind(b, found, value, name)
 
     return b.dispatch(load(b, value, name), or_inherited)
@@ -329,7 +337,7 @@ def identity(b: Builder, value: Value) -> Value:
         store(b, value, IDENTITY, Value(INT, (serial,)))
         return Value(INT, (serial,))
 
-    return b.dispatch(load(b, value, IDENTITY), lambda own: number() if is_exactly(own, ABSENT) else own)
+    return b.dispatch(load(b, value, IDENTITY), lambda held: number() if is_exactly(held, ABSENT) else held)
 
 
 def _bind(b: Builder, found: Value, instance: Value, name: str) -> Value:
@@ -369,7 +377,12 @@ def _of_static(b: Builder, owner: Any, name: str) -> Value:
         return literal(b, found if isinstance(found, FunctionType) else getattr(owner, name, ABSENT))
     if issubclass(owner, enum.Enum) and name in owner.__members__:
         return outside(b, place(b, ("member", owner, name), lambda: Place(lambda: owner[name])))
-    attribute = inherited(b, owner, name)
+    if name == "_make" and is_named_tuple(owner) and owner._make.__module__ == "collections":
+        return struct(Method(objects.made_from), [constant(owner)])
+    return _through_class(b, inherited(b, owner, name), owner, name)
+
+
+def _through_class(b: Builder, attribute: Value, owner: type, name: str) -> Value:
     descriptor = known(attribute)
     if isinstance(descriptor, classmethod):
         return struct(Method(descriptor.__func__), [constant(owner)])
@@ -394,10 +407,11 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
         return store(b, root(b), _class_place(b, owner, name), value)
     if isinstance(kind, Ref) and is_model(kind.cls) and b.frame.definition.trusted:
         return store(b, holder, name, value)
-    if not isinstance(kind, Ref) or not _is_users(kind):
+    if not isinstance(kind, Ref) or not is_users(kind):
         raise Refusal(f"setting an attribute of a {describe(kind)} is not supported")
     cls = kind.cls
-    if not b.frame.definition.trusted:  # the __init__ of a frozen dataclass goes round __setattr__
+    # The __init__ of a frozen dataclass goes round __setattr__.
+    if not b.frame.definition.trusted and cls is not SimpleNamespace:
         for hook in "__setattr__", "__delattr__":
             if special(b, holder, hook):
                 raise Refusal(f"{cls.__name__} has its own {hook}")

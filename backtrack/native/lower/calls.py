@@ -10,6 +10,7 @@ from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any, NamedTuple
 
 from ... import engine
+from ...cursor import Cursor
 from ..ir import Function, Op
 from ..library import objects
 from ..library.caches import Wrapper
@@ -78,7 +79,7 @@ def _call(b: Builder, callee: Value, args: list[Any], keywords: Keywords) -> Val
     function = lookup(FUNCTIONS, function) or function
     if isinstance(function, FunctionType):
         definition = definition_of(function)
-        if not definition.trusted:
+        if not definition.trusted and not definition.is_engine:
             variables.watch_code(b, function)
         return invoke(b, definition, constant(function), args, keywords)
     if isinstance(function, attrgetter) and len(args) == 1 and isinstance(args[0], Value):
@@ -119,7 +120,7 @@ def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Val
         met = attributes.place(b, ("values", cls), lambda: Place(lambda: _members(cls)))
         return helper(b, objects.member_with_value, attributes.outside(b, met), args[0])
     plain = cls.__new__ is object.__new__ and type(cls).__call__ is type.__call__
-    if not plain or hasattr(cls, "__del__") or getattr(cls, "__abstractmethods__", None) or cls is object:
+    if not plain or hasattr(cls, "__del__") or getattr(cls, "__abstractmethods__", None):
         raise Refusal(f"making a {cls.__name__} is not supported")
     made = attributes.allocate(b, cls)
     if init := attributes.special(b, made, "__init__"):
@@ -149,6 +150,21 @@ def _named_tuple_signature(cls: Any) -> generated.Synthetic:
 
 
 def invoke(b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords) -> Value:
+    if args and isinstance(args[-1], Spread) and not definition.vararg:
+        places = [name for name in definition.positional[len(args) - 1 :] if name not in keywords]
+        if places and not is_exactly(variables.part(b, function, places[-1]), ABSENT):
+            row = helper(b, objects.indexable, args[-1].value)
+
+            def given(count: int) -> Value:
+                """The call with this many items, or else with fewer."""
+                fits = b.compare("eq", helper(b, len, row).atom, count)
+                return b.branch(
+                    fits,
+                    lambda: invoke(b, definition, function, args[:-1] + iteration.unpack(b, row, count), keywords),
+                    lambda: given(count - 1) if count else b.fail(),
+                )
+
+            return given(len(places))
     values = _bind(b, definition, function, args, keywords)
     if definition.is_generator:
         return struct(Generator(definition), [function, *values])
@@ -242,7 +258,7 @@ def expand(
     for name, value in zip(definition.parameters, values):
         reused = (definition, name) in b.session.reused
         b.variables[frame, name] = resuming.start(b, value) if reused else value
-    if definition.code is engine.Cursor.leave.__code__:
+    if definition.code is Cursor.leave.__code__:
         b.block.hint = "cold"
     b.frame = frame
     try:
@@ -257,7 +273,7 @@ def expand(
 
 
 def _with_stack_room(action: Callable[[], None]) -> None:
-    """Expansions nest deeply. Near the recursion limit, which is not ours to change, go on in a new thread."""
+    """Expansions nest deeply. Near the recursion limit, which we leave alone, go on in a new thread."""
     try:
         sys._getframe(max(0, sys.getrecursionlimit() - 300))
     except ValueError:
@@ -316,6 +332,7 @@ def _call_apart(b: Builder, definition: Definition, values: list[Value], signatu
 def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None:
     session, inference = caller.session, caller.inference
     instance.function = function = Function(instance.definition.name)
+    function.cold = isinstance(kinds[0], Static) and getattr(kinds[0].value, "_cold", False)
     depth = Op("parameter", "i64", [])
     values = [Value(kind, tuple(Op("parameter", leaf, []) for leaf in kind.leaves)) for kind in kinds]
     function.parameters = [depth, *(atom for value in values for atom in value.atoms if isinstance(atom, Op))]

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -137,7 +138,7 @@ def _loop_facts(node: ast.stmt) -> tuple[set[str], bool]:
 
 def _turn(b: Builder, node: ast.For | ast.While, done: Label) -> None:
     frame, onward = b.frame, Label()
-    if _loop_facts(node)[1] and not frame.definition.trusted and not _is_ours(b):
+    if _loop_facts(node)[1] and not frame.definition.trusted and not frame.definition.is_engine:
         b.poll()
     frame.loops.append((onward, done))
     try:
@@ -145,11 +146,6 @@ def _turn(b: Builder, node: ast.For | ast.While, done: Label) -> None:
     finally:
         frame.loops.pop()
     b.place(onward)
-
-
-def _is_ours(b: Builder) -> bool:
-    """The engine's own loops end by themselves."""
-    return b.frame.definition.namespace.get("__name__") in ("backtrack.engine", "backtrack.cursor")
 
 
 @_lowers(ast.While)
@@ -208,21 +204,50 @@ def _match(b: Builder, node: ast.Match) -> None:
 @_lowers(ast.Assert)
 def _assert(b: Builder, node: ast.Assert) -> None:
     if __debug__:
-        catchable = not node.msg or _is_inert(node.msg)
-        expressions.either(b, node.test, lambda: None, lambda: b.fail(AssertionError if catchable else None))
+        expressions.either(b, node.test, lambda: None, lambda: _raise_with(b, AssertionError, [node.msg]))
 
 
 @_lowers(ast.Raise)
 def _raise(b: Builder, node: ast.Raise) -> None:
     """The exception is never made: if nothing here catches it, Python runs this line for real."""
+    if node.exc is None and b.frame.handling:
+        b.fail_with(b.frame.handling[-1], catchable=True)
     error = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
-    rest = [part for part in ast.iter_child_nodes(node.exc or ast.Pass()) if part is not error]
-    if isinstance(error, ast.Name) and all(map(_is_inert, rest)):
-        if error.id not in b.frame.definition.locals:
-            cls = known(expressions.expression(b, error))
-            if isinstance(cls, type) and issubclass(cls, Exception) and not hasattr(cls.__init__, "__code__"):
-                b.fail(cls)
-    b.fail()
+    if not isinstance(error, ast.Name) or error.id in b.frame.definition.locals:
+        b.fail()
+    cls = known(expressions.expression(b, error))
+    if not isinstance(cls, type) or not issubclass(cls, Exception) or getattr(node.exc, "keywords", None):
+        b.fail()
+    if hasattr(cls.__init__, "__code__") or hasattr(cls.__new__, "__code__"):
+        b.fail()
+    _raise_with(b, cls, [*getattr(node.exc, "args", ()), node.cause])
+
+
+def _raise_with(b: Builder, error: type, parts: list[ast.expr | None]) -> None:
+    """The message matters only for its effects, and only if something may catch it. It never blocks compiling."""
+    refusal = b.session.refusal
+    try:
+        for part in parts:
+            if part and not _is_inert(part):
+                expressions.expression(b, part) if b.session.catches else b.fail()
+    finally:
+        b.session.refusal = refusal
+    b.fail(error)
+
+
+@_lowers(ast.With)
+def _with(b: Builder, node: ast.With) -> None:
+    manager = node.items[0].context_expr
+    simple = len(node.items) == 1 and not node.items[0].optional_vars
+    if not simple or not isinstance(manager, ast.Call) or known(expressions.expression(b, manager.func)) is not suppress:
+        raise Refusal("`with` is supported only for contextlib.suppress")
+    _try(b, _suppressing(node, manager))
+
+
+@lru_cache(maxsize=256)
+def _suppressing(node: ast.With, manager: ast.Call) -> ast.Try:
+    classes = ast.copy_location(ast.Tuple(manager.args, ast.Load()), manager)
+    return ast.copy_location(ast.Try(node.body, [ast.ExceptHandler(classes, None, [])], [], []), node)
 
 
 def _is_inert(node: ast.AST) -> bool:
@@ -273,7 +298,11 @@ def _handle(b: Builder, code: Atom, handlers: list[ast.ExceptHandler]) -> None:
     def body() -> None:
         if handler.name:
             variables.write(b, handler.name, MISSING)
-        block(b, handler.body)
+        b.frame.handling.append(code)
+        try:
+            block(b, handler.body)
+        finally:
+            b.frame.handling.pop()
 
     b.branch(caught, body, lambda: _handle(b, code, handlers[1:]))
 

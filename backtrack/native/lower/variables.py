@@ -31,7 +31,7 @@ def read(b: Builder, name: str) -> Value:
     if name in definition.free or name == definition.own_name:
         return attributes.bound(b, holder(b, name))
     namespace = definition.namespace
-    if definition.trusted and definition.code:
+    if definition.is_engine or definition.trusted and definition.code:
         return attributes.literal(b, namespace[name] if name in namespace else getattr(builtins, name))
     if namespace.get(name) is NOT_GIVEN:
         return constant(NOT_GIVEN)

@@ -32,9 +32,10 @@ class Handover:
     def hidden(self) -> set[int]:
         """The ids of the objects that the caller cannot see."""
         hidden = {id(self.cursor.untried), *map(id, self.cursor.untried)}
-        for layout, addresses in self.image.addresses.items():
-            for name in _transient(layout):
-                hidden.update(id(getattr(self.image.objects[address], name)) for address in addresses)
+        for layout in self.layouts.changing:
+            for name in layout.transient:
+                holders = (self.image.objects[address] for address in self.image.addresses.get(layout, ()))
+                hidden.update(id(getattr(holder, name)) for holder in holders)
         return hidden
 
     @cached_property
@@ -42,7 +43,7 @@ class Handover:
         image, hidden = self.image, self.hidden
         parts: dict[str, list[Entry]] = {"problem": [], "rest": []}
         for layout in self.layouts.changing:
-            transient = _transient(layout)
+            transient = layout.transient
             for address in image.addresses.get(layout, ()):
                 target = image.objects[address]
                 if target is not self.found and target is not self.cursor:
@@ -85,11 +86,6 @@ class Handover:
             elif (layout in self.layouts.changing) == changing and hasattr(cls, "fill"):
                 watch.add_containers(cls, objects)
         return watch
-
-
-def _transient(layout: Layout) -> tuple[str, ...]:
-    ours = isinstance(layout.cls, type) and layout.cls.__module__.startswith("backtrack.")
-    return getattr(layout.cls, "transient", ()) if ours else ()
 
 
 class _Watch:

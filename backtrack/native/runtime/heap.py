@@ -10,7 +10,8 @@ from ..jit import Code
 from ..layout import CONTROL, Layouts
 from ..library.collector import collect
 from ..live import Root
-from ..lower import lower
+from ..lower import rounds
+from ..lower.builder import Session
 from ..optimize.facts import Facts
 from . import memory
 from .loading import Image
@@ -87,8 +88,8 @@ class Heap:
 
 @cache
 def _collector() -> Code:
-    entry, session = lower(collect, Root(None, None, {}), {})
-    functions = reachable(entry)
+    session = Session(Root(None, None, {}), {})
+    functions = reachable(next(filter(None, rounds(collect, session))))
     code = Code(llvm.text(functions, Layouts(functions, session.inference.shared(Root), []), Facts()))
     code.ready(None)
     return code
