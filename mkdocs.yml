@@ -37,4 +37,5 @@ nav:
   - Plug-ins: plugins.md
   - Command line: cli.md
   - Files: files.md
+  - What compiles: compiler.md
   - Promises and limits: limits.md
