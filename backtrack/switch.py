@@ -86,6 +86,7 @@ class Switch:
         before = cursor.nodes
         failure = self._slice(nodes)
         self.gain += (cursor.nodes - before) * ledger.per_node - (perf_counter() - began)
+        self.gain = min(self.gain, 0.2)  # what was won long ago does not excuse losing now
         if failure:
             self._recover(failure)
         elif self.backend == "auto" and ledger.per_node and self.gain < -max(0.002, 3 * ledger.entry):
@@ -205,8 +206,9 @@ class Switch:
         if self.backend == "auto":
             ledger.credit += seconds
         if nodes:
-            weight = nodes / (nodes + 200) if ledger.per_node else 1
-            ledger.per_node += (seconds / nodes - ledger.per_node) * weight
+            old = ledger.per_node or seconds / nodes
+            new = min(seconds / nodes, 4 * old)  # the process may have been descheduled
+            ledger.per_node = old + (new - old) * nodes / (nodes + 200)
 
     def interrupt(self) -> None:
         if machine := self.machine:
