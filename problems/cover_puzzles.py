@@ -102,7 +102,7 @@ def _cells(what: str, shape: tuple[int, int] | str | Iterable[Cell]) -> list[Cel
         parts: list[Any] = list(shape)
         cells = sorted({(part[0], part[1]) for part in parts if not isinstance(part, int)})
         if len(parts) == 2 and not cells:
-            height, width = whole("rows", parts[0], 1, 1000), whole("columns", parts[1], 1, 1000)
+            height, width = whole("rows", parts[0], 1, 300), whole("columns", parts[1], 1, 300)
             cells = [(row, column) for row in range(height) for column in range(width)]
     if not cells:
         raise ValueError(f"{what} has no cells")

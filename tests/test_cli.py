@@ -201,6 +201,19 @@ def test_stats_and_backend(run, backend):
     assert out == "92\n" and "nodes 2,057" in err and f"backend {backend}" in err
 
 
+def test_workers(run):
+    assert run("queens 8 --count --workers 2").out == "92\n"
+    listed = spawn("-m", "backtrack", "run", f"{Path.cwd()}/puzzle.py:Bits", "4", "--all", "--workers", "2")
+    assert len(set(listed.communicate()[0].splitlines())) == 4
+
+
+def test_a_checkpoint_carries_a_count_over(run):
+    line = "queens 11 --count --checkpoint saved"
+    assert run(f"{line} --backend python --timeout 0.02").code == Exit.LIMIT_REACHED
+    assert run("queens 10 --count --checkpoint saved").code == Exit.BAD_INPUT
+    assert run(line)[:2] == (0, "2680\n")
+
+
 def test_html(run):
     assert run("queens 5 --count --html page.html").out == "10\n"
     assert "<svg" in Path("page.html").read_text(encoding="utf-8")
