@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ..solution import take_path, take_snapshot
 from .inference import Inference
+from .library.objects import keyword_class
 from .library.registry import FUNCTIONS, MODELS, Buffer, is_model, lookup
 from .refusal import Refusal
 from .types import (
@@ -36,6 +37,9 @@ SHORT_TUPLE, SHORT_MIXED_TUPLE = 4, 16
 
 IDENTITY = "<id>"
 """The field that holds an object's `id`."""
+
+NAMES = "<names>"
+"""The field that holds a class whose `_fields` are the names of an object's attributes."""
 
 PLAIN = "<plain>"
 """The field that holds the int or str that an instance of a subclass is."""
@@ -92,15 +96,23 @@ def getter(cls: Any, name: str) -> Callable[[Any], Any]:
         return lambda root: root.places[name].get()
     if name == IDENTITY:
         return id
+    if name == NAMES:
+        return _names
     if name == PLAIN:
         return int.__int__ if issubclass(cls, int) else str.__str__
     if isinstance(cls, Lambda):
         return partial(function_part, name=name)
     inherited = class_attribute(cls, name)
-    if cls.__getattribute__ is object.__getattribute__ and not hasattr(cls, "__getattr__"):
+    if not isinstance(cls.__getattribute__, FunctionType) and not hasattr(cls, "__getattr__"):
         if inherited is ABSENT or type(inherited).__name__ == "member_descriptor":
             return lambda instance: getattr(instance, name, ABSENT)
     return lambda instance: getattr(instance, "__dict__", {}).get(name, ABSENT)
+
+
+def _names(instance: Any) -> type:
+    state: Any = object.__getstate__(instance)  # a dict, or one for __dict__ and one for the slots
+    parts = state if isinstance(state, tuple) else [state]
+    return keyword_class(tuple(name for part in parts for name in part or ()))
 
 
 def function_part(function: FunctionType, name: str) -> Any:

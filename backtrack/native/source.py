@@ -4,7 +4,9 @@ import __future__
 
 import ast
 import linecache
+import os
 import sys
+import time
 from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
@@ -14,6 +16,8 @@ from .refusal import Refusal, Site
 from .scopes import Definition, FunctionNode, define
 
 LIBRARY = f"{__package__}.library."
+
+_LOADED = time.time() - 2  # before the library was imported, even by a coarse clock
 
 _definitions: dict[tuple[int, int], tuple[CodeType, Definition]] = {}
 
@@ -45,7 +49,8 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
         if not lines:
             raise Refusal(f"{code.co_qualname} has no source to compile (it comes from {filename})")
         text = "".join(lines)
-        if trusted:  # parse only its own lines; the library is large and most of it is never reached
+        sure = trusted and _is_unchanged(filename)
+        if sure:  # parse only its own lines; the library is large and most of it is never reached
             last = max(line or 0 for _, line, _, _ in code.co_positions())
             own = lines[code.co_firstlineno - 1 : last]
             while last < len(lines) and lines[last].lstrip().startswith((")", "]", "}")):
@@ -54,12 +59,21 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
             padding = "\n" * (code.co_firstlineno - 2) + ("if 1:\n" if own[0][0] == " " else "\n")
             text = padding + "".join(own)
         for node, statement, owner in _functions(text).get((code.co_firstlineno, code.co_name), []):
-            if trusted or spans(node, code) and _compiles_to(code, text, statement):
+            if sure or spans(node, code) and _compiles_to(code, text, statement):
                 return define(node, filename, namespace, code.co_freevars, owner, trusted, code)
     place = ast.Pass(lineno=code.co_firstlineno, col_offset=0)
     raise Refusal(
         f"the source of {code.co_qualname} has changed since it was imported", Site(filename, place)
     )
+
+
+def _is_unchanged(filename: str) -> bool:
+    """An upgrade may replace the library's files under a running process."""
+    try:
+        status = os.stat(filename)
+    except OSError:  # it is in an archive
+        return True
+    return max(status.st_mtime, status.st_ctime) < _LOADED
 
 
 def _command_lines(filename: str) -> list[str]:

@@ -65,56 +65,75 @@ way: Way.UP ¦ self.way
 
 FORMS = _table("""
 int: $int + $int ¦ $int - $int ¦ $int * $int ¦ $int // ($int or 1) ¦ $int % ($int or 3) ¦ $int // $int ¦ -$int
-    $int & $int ¦ $int | $int ¦ $int ^ $int ¦ ~$int ¦ $int << $int % 5 ¦ $int >> $int % 70 ¦ $int ** ($int % 3)
-    abs($int) ¦ min($int, $int) ¦ max($int, $int, $int) ¦ $int if $bool else $int ¦ $int or $int ¦ $bool + $bool
-    $wide % 1009 ¦ $wide.bit_length() ¦ $wide.bit_count() ¦ $wide & 255 ¦ int($float) % 99 ¦ round($float) % 99
-    len($list) ¦ $list[$int] ¦ ($list + [0])[-1] ¦ $list.count($int) ¦ $list.index($int) ¦ $grid[$int % 2][$int % 2]
-    sum($each) ¦ max($each, default=$int) ¦ min($each, key=lambda v: $int@v, default=0) ¦ next(iter($each), -1)
+    $int & $int ¦ $int | $int ¦ $int ^ $int ¦ ~$int ¦ $int << $int % 5 ¦ $int >> $int % 70
+    $int ** ($int % 3)
+    abs($int) ¦ min($int, $int) ¦ max($int, $int, $int) ¦ $int if $bool else $int ¦ $int or $int
+    $bool + $bool
+    $wide % 1009 ¦ $wide.bit_length() ¦ $wide.bit_count() ¦ $wide & 255 ¦ int($float) % 99
+    round($float) % 99
+    len($list) ¦ $list[$int] ¦ ($list + [0])[-1] ¦ $list.count($int) ¦ $list.index($int)
+    $grid[$int % 2][$int % 2]
+    sum($each) ¦ max($each, default=$int) ¦ min($each, key=lambda v: $int@v, default=0)
+    next(iter($each), -1)
     $tuple[$int] ¦ len($tuple) ¦ $pair[$int % 2] ¦ $pair[0] ¦ $point.x ¦ $point.size() ¦ $maybe or 0
-    $way + $int ¦ $way.value ¦ PRIMES[$way] ¦ self.node.total ¦ self.node.depth() ¦ (lambda v, w=$int: $int@v@w)($int)
+    $way + $int ¦ $way.value ¦ PRIMES[$way] ¦ self.node.total ¦ self.node.depth()
+    (lambda v, w=$int: $int@v@w)($int)
     len($str) ¦ $str.count($str) ¦ $str.find($str) ¦ ord(($str + "z")[0]) ¦ int($str) ¦ int(str($int))
-    len($set) ¦ len($cells) ¦ len($frozen) ¦ $dict[$int] ¦ $dict.get($int, $int) ¦ $names.get($str, 0) ¦ len($dict)
+    len($set) ¦ len($cells) ¦ len($frozen) ¦ $dict[$int] ¦ $dict.get($int, $int) ¦ $names.get($str, 0)
+    len($dict)
     $counter[$int] ¦ len($deque) ¦ $deque[$int % 2] ¦ $bytes[$int % 2] ¦ len($lists[$int % 3])
     math.gcd($int, $int) ¦ math.isqrt(abs($int)) ¦ math.comb($int % 9, $int % 4) ¦ math.floor($float) % 99
     reduce(operator.xor, $each, 0) ¦ bisect.bisect(sorted($each), $int) ¦ triangle($int % 9) ¦ kind($mixed)
     self.bump($int) ¦ self.cached($int % 6) ¦ cached_fib($int % 12) ¦ self.scale($int) ¦ shape($tuple)
-wide: $int ¦ $wide + $wide ¦ $wide - $int ¦ $wide * $int ¦ $wide | 1 << $int % 150 ¦ $wide & ~(1 << $int % 150)
-    $wide ^ $wide ¦ $wide & -$wide ¦ $wide >> $int % 80 ¦ $wide // ($int or 5) ¦ $wide % ($wide or 7) ¦ 3 ** ($int % 50)
+wide: $int ¦ $wide + $wide ¦ $wide - $int ¦ $wide * $int ¦ $wide | 1 << $int % 150
+    $wide & ~(1 << $int % 150)
+    $wide ^ $wide ¦ $wide & -$wide ¦ $wide >> $int % 80 ¦ $wide // ($int or 5) ¦ $wide % ($wide or 7)
+    3 ** ($int % 50)
 float: $float + $float ¦ $float * $int ¦ $int / ($int or 2) ¦ $float / $float ¦ $float // 0.3 ¦ $float % -1.5
     -$float ¦ abs($float) ** 0.5 ¦ float($int) ¦ math.hypot($int, $float) ¦ round($float, $int % 3)
     sum(($float@v for v in $each), 0.0) ¦ min($float, math.inf) ¦ abs(complex($int, $float))
 bool: $int < $int ¦ $int == $int ¦ $int != $int ¦ $int <= $int < $int ¦ $mixed == $mixed ¦ $float >= $int
-    $wide > $wide ¦ not $bool ¦ $bool and $bool ¦ $bool or $bool ¦ $bool ^ $bool ¦ bool($list) ¦ #maybe is None
+    $wide > $wide ¦ not $bool ¦ $bool and $bool ¦ $bool or $bool ¦ $bool ^ $bool ¦ bool($list)
+    #maybe is None
     $int in $list ¦ $int not in $each ¦ $list == $list ¦ $list < $list ¦ $tuple <= $tuple ¦ $pair in $pairs
     any($bool@v for v in $each) ¦ all($bool@v for v in $each) ¦ isinstance($mixed, int) ¦ #list is #list
     $str < $str ¦ $str == $str ¦ $str in $str ¦ $str.startswith($str) ¦ $str.isdigit() ¦ $way == $int
     $mixed in $set ¦ $set <= $set ¦ $set == $frozen ¦ $set.isdisjoint($each) ¦ $pair in $cells ¦ $int in $dict
     $dict == $dict ¦ $str in $names ¦ $point < $point ¦ $way is Way.UP
-maybe: $int if $bool else None ¦ next((v for v in $each if $bool@v), None) ¦ $dict.get($int) ¦ max($each, default=None)
+maybe: $int if $bool else None ¦ next((v for v in $each if $bool@v), None) ¦ $dict.get($int)
+    max($each, default=None)
 mixed: $int ¦ $float ¦ $bool ¦ $mixed + $mixed ¦ max($mixed, $mixed) ¦ $mixed and $mixed ¦ 2 ** ($int % 5 - 2)
 list: list($each) ¦ [$int@v for v in $each] ¦ [v for v in $each if $bool@v] ¦ [$int, *$each] ¦ $list + $list
-    [$int@v@w for v in $each for w in range(v % 3)] ¦ $list[$int:$int] ¦ $list[::$int or -1] ¦ $list * ($int % 3)
+    [$int@v@w for v in $each for w in range(v % 3)] ¦ $list[$int:$int] ¦ $list[::$int or -1]
+    $list * ($int % 3)
     sorted($each) ¦ sorted($each, key=lambda v: $int@v, reverse=$bool) ¦ $list if $bool else $list ¦ $grid[0]
     $list.copy() ¦ [$int@v@w for v, w in $pairs] ¦ heapq.nsmallest(2, $each) ¦ $lists[$int % 3] ¦ $list or [1]
 grid: [$list, $list] ¦ [$list@v for v in range(2)] ¦ [$list] * 2 ¦ [list(row) for row in zip(*$grid)]
     copy.deepcopy($grid) ¦ [row[:] for row in $grid] ¦ sorted($grid) ¦ [list(g) for _, g in groupby($each)]
-tuple: tuple($each) ¦ $tuple + ($int,) ¦ $tuple[$int:] ¦ $pair ¦ (*$tuple, $int) ¦ $tuple * 2 ¦ $tuple if $bool else ()
+tuple: tuple($each) ¦ $tuple + ($int,) ¦ $tuple[$int:] ¦ $pair ¦ (*$tuple, $int) ¦ $tuple * 2
+    $tuple if $bool else ()
 pair: ($int, $int) ¦ divmod($int, 3) ¦ $pair[::-1] ¦ max($pairs, default=(0, 0)) ¦ min($pair, $pair)
 pairs: list(zip($each, $each)) ¦ list(enumerate($each, $int)) ¦ list(pairwise($each)) ¦ list($dict.items())
-    list(islice(combinations($each, 2), 6)) ¦ list(islice(product($each, $each), 7)) ¦ sorted($cells) ¦ list($cells)
-    sorted($pairs, key=operator.itemgetter(1)) ¦ $counter.most_common(2) ¦ list(islice(permutations($each, 2), 5))
+    list(islice(combinations($each, 2), 6)) ¦ list(islice(product($each, $each), 7)) ¦ sorted($cells)
+    list($cells)
+    sorted($pairs, key=operator.itemgetter(1)) ¦ $counter.most_common(2)
+    list(islice(permutations($each, 2), 5))
 each: $list ¦ $list ¦ $tuple ¦ $set ¦ $frozen ¦ $dict ¦ $dict.values() ¦ $deque ¦ $bytes ¦ reversed($list)
     range($int % 7) ¦ range($int % 9, $int % 4, -2) ¦ ($int@v for v in $each) ¦ (v for v in $each if $bool@v)
     map(lambda v: $int@v, $each) ¦ filter(None, $each) ¦ chain($each, $each) ¦ accumulate($each)
     islice($each, $int % 3, 5) ¦ self.walk($int % 4) ¦ self.steps($int) ¦ differences($each)
-str: $str + $str ¦ $str[$int:$int] ¦ $str[::-1] ¦ $str[$int] ¦ $str * ($int % 3) ¦ str($int) ¦ f"{$int}:{#str}"
-    $str.join(map(str, $each)) ¦ "".join(sorted($str)) ¦ $str.replace($str, $str) ¦ $str.strip() ¦ $str.upper()
+str: $str + $str ¦ $str[$int:$int] ¦ $str[::-1] ¦ $str[$int] ¦ $str * ($int % 3) ¦ str($int)
+    f"{$int}:{#str}"
+    $str.join(map(str, $each)) ¦ "".join(sorted($str)) ¦ $str.replace($str, $str) ¦ $str.strip()
+    $str.upper()
     chr(97 + $int % 26) ¦ max($str, $str) ¦ bin($int) ¦ "-".join($str.split()) ¦ $way.name
-set: set($each) ¦ {$int@v for v in $each} ¦ $set | $set ¦ $set & $set ¦ $set - $set ¦ $set ^ $set ¦ $set.copy()
+set: set($each) ¦ {$int@v for v in $each} ¦ $set | $set ¦ $set & $set ¦ $set - $set ¦ $set ^ $set
+    $set.copy()
     {$int, $int} ¦ $set.union($each) ¦ $set.difference($each) ¦ $dict.keys() & $set
 cells: set($pairs) ¦ $cells | {$pair} ¦ $cells - {$pair} ¦ {(w, v) for v, w in $cells}
 frozen: frozenset($each) ¦ $frozen | $set ¦ $frozen - {$int}
-dict: {v: $int@v for v in $each} ¦ dict($pairs) ¦ {**$dict, $int: $int} ¦ dict.fromkeys($each, 0) ¦ $dict.copy()
+dict: {v: $int@v for v in $each} ¦ dict($pairs) ¦ {**$dict, $int: $int} ¦ dict.fromkeys($each, 0)
+    $dict.copy()
 names: {$str: $int, $str: $int} ¦ {c: k for c in $str} ¦ $names | $names
 counter: Counter($each) ¦ $counter + $counter ¦ $counter - $counter
 deque: deque($each)
@@ -126,8 +145,10 @@ way: Way($int % 3) ¦ list(Way)[$int % 3]
 STATEMENTS = _table("""
 statement: #int = $int % 1009 ¦ #int += $int % 7 ¦ #int, #int = $int % 50, $int % 50 ¦ #wide = $wide % 2**200
     #float = $float % 1e6 ¦ #bool = $bool ¦ #maybe = $maybe and k ¦ #mixed = $mixed % 9 ¦ #str = $str[:6]
-    #list = [v % 99 for v in $each][:6] ¦ #list = #list ¦ #list.append($int % 99) ¦ #list.pop() ¦ #list.reverse()
-    #list.insert($int, k) ¦ #list[$int] = $int % 99 ¦ #list[$int:$int] = [k] ¦ del #list[$int::2] ¦ #list.sort()
+    #list = [v % 99 for v in $each][:6] ¦ #list = #list ¦ #list.append($int % 99) ¦ #list.pop()
+    #list.reverse()
+    #list.insert($int, k) ¦ #list[$int] = $int % 99 ¦ #list[$int:$int] = [k] ¦ del #list[$int::2]
+    #list.sort()
     #list.remove($int) ¦ #list += [k, 1] ¦ heapq.heappush(#list, $int % 99) ¦ heapq.heappop(#list)
     #grid[$int % 2][$int % 2] = k ¦ #grid[$int % 2] = #list ¦ #tuple = tuple(v % 99 for v in $tuple[:5])
     #pair = $int % 9, #pair[0] ¦ #pairs.append((k, $int % 9)) ¦ k, *rest = $each; k %= 99 ¦ k = $int % 99
@@ -135,8 +156,10 @@ statement: #int = $int % 1009 ¦ #int += $int % 7 ¦ #int, #int = $int % 50, $in
     #set = {v % 99 for v in $each} ¦ #cells.add((k % 4, $int % 4)) ¦ #cells.discard($pair) ¦ #frozen ^= {k}
     #dict[$int % 9] = k ¦ #dict.pop($int, None) ¦ del #dict[$int] ¦ #dict.setdefault(k, 1) ¦ #dict.popitem()
     #names[$str[:1]] = k ¦ #lists[$int % 3].append(k) ¦ #counter[$int % 5] += 1 ¦ #counter.subtract([k])
-    #deque.append(k) ¦ #deque.appendleft($int % 9) ¦ #deque.popleft() ¦ #deque.rotate($int) ¦ #bytes[$int] = k % 256
-    self.node = Node($int % 99, [k], self.node.parent) ¦ self.node = self.node.parent or Node(k, [], self.node)
+    #deque.append(k) ¦ #deque.appendleft($int % 9) ¦ #deque.popleft() ¦ #deque.rotate($int)
+    #bytes[$int] = k % 256
+    self.node = Node($int % 99, [k], self.node.parent)
+    self.node = self.node.parent or Node(k, [], self.node)
     self.way = $way ¦ assert $bool or $bool or $bool
 """)["statement"]
 

@@ -3,6 +3,7 @@
 import linecache
 import re
 import sys
+from importlib.util import find_spec
 from itertools import count
 from random import Random
 from types import ModuleType
@@ -121,9 +122,10 @@ MOVES = {
 SNAPSHOTS = ["self.path", "self.grid, self.a", "self.text, self.table", "self.seen", "tuple(self.xs), self.x"]
 
 TEXTBOOK = """
+IMPORT
 class Puzzle:
     def __init__(self, n, rng):
-        def flags(size, share): return [CELL(rng.random() < share) for _ in range(size)]
+        def flags(size, share): return ROW([CELL(rng.random() < share) for _ in range(size)])
         self.n, self.row, self.last, self.total, self.path = n, 0, 0, 0, []
         self.used, self.up, self.down = flags(n, 0.1), flags(2 * n - SHORT, 0.1), flags(2 * n - 1, 0.1)
         self.edge = [flags(n, 0.7) for _ in range(n)]
@@ -154,16 +156,22 @@ class Puzzle:
 
 TESTS = """
 not self.used[c] ¦ not self.used[c] ¦ not self.up[r + c] ¦ not self.down[r - c + n - 1] ¦ not self.down[r - c]
-not self.down[c - r + self.n - 1] ¦ not (self.used[c] or self.up[c + r]) ¦ self.used[c] == 0 ¦ not self.up[2 * c]
-self.edge[self.last][c] ¦ self.edge[c][r] ¦ not self.taken[r][c] ¦ not self.taken[c // 3][c % 3] ¦ c != self.last
+not self.down[c - r + self.n - 1] ¦ not (self.used[c] or self.up[c + r]) ¦ self.used[c] == 0
+not self.up[2 * c]
+self.edge[self.last][c] ¦ self.edge[c][r] ¦ not self.taken[r][c] ¦ not self.taken[c // 3][c % 3]
+c != self.last
 (r == 0 or self.edge[self.last][c]) ¦ (c == 0 or not self.used[c - 1]) ¦ (c + 1 < n and self.edge[r][c + 1])
-not self.used[c - 1] ¦ (self.used[c] or not self.used[c + 1]) ¦ not self.used[n - 1 - c] ¦ abs(c - self.last) > 1
-self.total + self.weight[c] <= 14 ¦ self.weight[c] % 3 ¦ 12 // self.weight[c] ¦ self.color[c] < 0 ¦ c not in self.path
-not self.mask >> c & 1 ¦ not self.mask & (1 << c) ¦ self.allowed(r, c) ¦ self.allowed(r, c) ¦ not self.up[self.weight[c]]
+not self.used[c - 1] ¦ (self.used[c] or not self.used[c + 1]) ¦ not self.used[n - 1 - c]
+abs(c - self.last) > 1
+self.total + self.weight[c] <= 14 ¦ self.weight[c] % 3 ¦ 12 // self.weight[c] ¦ self.color[c] < 0
+c not in self.path
+not self.mask >> c & 1 ¦ not self.mask & (1 << c) ¦ self.allowed(r, c) ¦ self.allowed(r, c)
+not self.up[self.weight[c]]
 all(self.color[v] != c for v in self.near[r]) ¦ not any(self.edge[c][v] and self.used[v] for v in range(r))
 sum(self.taken[c]) < n // 3 + 1 ¦ sum(1 for v in range(n) if self.edge[c][v] and not self.used[v]) > 1
 not all(self.taken[v][c] for v in range(n)) ¦ self.used[c] is not True ¦ self.weight[c] * 2**61 < 2**63
 """
+ROWS = ["list"] * 8 + ["bytearray", "numpy.array" if find_spec("numpy") else "list"]
 CLASHES = ["self.color[v] == c", "self.edge[r][v] and self.color[v] == c", "abs(self.color[v] - c) == r - v"]
 RANGES = ["range(n)"] * 5 + ["range(self.n)", "range(1, n)", "range(self.last, n)", "range(n - 1, -1, -1)"]
 RANGES += [
@@ -233,7 +241,8 @@ def textbook(seed, pieces):
     changes = [change for change in CHANGES if rng.random() < 0.7]
     text = _put(TEXTBOOK, "LOOP", loop.split("\n"))
     text = _put(_put(text, "APPLY", [do for do, _ in changes]), "UNDO", [undo for _, undo in changes])
-    cell = rng.choice([bool, bool, int])
+    cell, row = rng.choice([bool, bool, int]), rng.choice(ROWS)
+    text = text.replace("IMPORT", "import numpy" * ("numpy" in row)).replace("ROW", row)
     text = re.sub(r"CELL\((True|False|0|1)\)", lambda m: str(cell(m[1] in ("True", "1"))), text)
     words = {
         "CELL": [cell.__name__],

@@ -1,6 +1,7 @@
 """Helpers under functools.cache and lru_cache, and deep copies."""
 
 import copy
+import dataclasses
 from collections import Counter, defaultdict, deque
 from functools import cache, lru_cache
 
@@ -19,14 +20,16 @@ def test_an_impure_helper_with_a_filled_cache(decorator):
         calls = []
 
         @decorator
-        def helper(x):
+        def helper(x, y=0):
             calls.append(x)
             return len(calls)
 
         helper(7), helper(5)
-        problem, error, stats = outcome(lambda x: helper(x), ARGUMENTS, backend)
+        problem, error, stats = outcome(lambda x: (helper(x), helper(2, y=x)), ARGUMENTS, backend)
         assert stats.backend == backend and not error
-        return repr((problem.results, [helper(*row) for row in reversed(ARGUMENTS)], calls))
+        return repr(
+            (problem.results, [(helper(2, y=row[0]), helper(*row)) for row in reversed(ARGUMENTS)], calls)
+        )
 
     assert run("native") == run("python")
 
@@ -74,3 +77,31 @@ def test_deep_copies():
 
     agree(f, ([[[1], [2.5]], {"a": {3}}, (deque([[1]], 2), None), Counter("ab"), defaultdict(list, a=[1])],))
     agree(f, ([[[0]] * 2],), in_python=True)
+
+
+@dataclasses.dataclass
+class Board:
+    rows: list
+    parent: "Board | None" = None
+
+    def __repr__(self):
+        return repr(sorted(vars(self).items()))
+
+
+@dataclasses.dataclass(slots=True)
+class Slim:
+    rows: list
+
+
+def test_copies_of_objects_have_every_attribute():
+    def f(board):
+        shallow, deep = copy.copy(board), copy.deepcopy(board)
+        board.rows.append(0)
+        if isinstance(board, Board):
+            board.later = 1
+        return shallow, deep, copy.copy(board)
+
+    named = Board([[1]], Board([]))
+    named.unmentioned = "x"
+    agree(f, (Board([1]),), (Slim([2]),))
+    agree(f, (Board([1]),), (named,))

@@ -1,13 +1,16 @@
 """Corners of the language, against CPython."""
 
 import abc
+import contextlib
 import dataclasses
 import enum
 import functools
 import importlib
+import itertools
 import subprocess
 import sys
 import textwrap
+import types
 from collections import namedtuple
 
 import pytest
@@ -318,3 +321,71 @@ def test_classes_in_ipython_cells(tmp_path, monkeypatch):
     """)
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
     assert done.stdout.split() == ["8", "16", "81"], done.stderr
+
+
+def test_raising_and_catching_by_hand():
+    def f(xs):
+        with contextlib.suppress(ValueError, KeyError):
+            xs.remove(9)
+        try:
+            try:
+                assert xs[0] > 1, xs.pop()
+                raise KeyError(f"no {xs.pop()}")
+            except LookupError:
+                xs.append(-1)
+                raise
+        except (KeyError, AssertionError):
+            return xs
+
+    agree(f, ([2, 9, 5],), ([1, 4],), ([],))
+
+
+def test_a_message_never_blocks_compiling():
+    def f(n):
+        try:
+            if n:
+                raise ValueError(id(n))
+        except ValueError:
+            return -1
+
+    agree(f, (0,))
+    agree(f, (1,), in_python=True)
+
+
+def test_less_usual_calls():
+    Spot = namedtuple("Spot", "x y")
+
+    class Maker:
+        @classmethod
+        def make(cls):
+            return cls.__name__
+
+    class Other(Maker):
+        @classmethod
+        def make(cls):
+            return super().make() + "!"
+
+    def f(xs, options):
+        end = object()
+        options.calls += 1
+        a, b = itertools.tee(iter(xs))
+        next(b)
+        return (
+            (list(range(*xs)), Spot._make(xs[:2]), bool(Spot(0, 0)), Other.make(), issubclass(Other, Maker)),
+            (Way["DOWN"], list(reversed(Way)), next(iter([]), end) is end, xs[0] is xs[1], list(zip(a, b))),
+            (next(i for i in range(sys.maxsize) if i > xs[0]), sys.float_info.max, pow(xs[0], -1, -7)),
+            list(iter(xs.pop, xs[0])),
+        )
+
+    agree(f, ([1, 9, 2], types.SimpleNamespace(calls=0)), ([3, 3], types.SimpleNamespace(calls=0)))
+
+
+def test_a_new_object_has_an_attribute_that_is_always_none():
+    class Link:
+        def __init__(self):
+            self.next, self.rest = None, ()
+
+        def __repr__(self):
+            return repr(sorted(vars(self).items()))
+
+    agree(Link)

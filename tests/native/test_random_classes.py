@@ -39,9 +39,11 @@ tally = Counter()
 
 
 def picture(value, met):
-    """All that can be told about a value: its types, its order, and which of its parts are the same object."""
+    """All that can be told about a value: its types, its order, and which parts are the same object."""
     if isinstance(value, tuple | frozenset):
         return type(value).__name__, [picture(item, met) for item in value]
+    if type(value).__module__ == "numpy":
+        return str(value.dtype), value.tolist()
     if value is None or isinstance(value, int | float | str | enum.Enum):
         return repr(value)
     if callable(value):
@@ -53,6 +55,13 @@ def picture(value, met):
         return type(value).__name__, [picture(item, met) for item in value]
     parts = value.items() if isinstance(value, dict) else sorted(vars(value).items())
     return type(value).__name__, [picture(part, met) for part in parts]
+
+
+def as_compared(answer):
+    """A solution is a copy, so neither the order of its sets nor the sharing of its parts is promised."""
+    if isinstance(answer, list | tuple):
+        return type(answer).__name__, [as_compared(part) for part in answer]
+    return sorted(answer) if isinstance(answer, set) else picture(answer, {})
 
 
 def outcome(module, size, seed, question, backend):
@@ -76,7 +85,7 @@ def outcome(module, size, seed, question, backend):
     shared = getattr(module.Puzzle, "shared", None)
     if backend == "native":
         tally["searches that ended in machine code"] += search.stats.backend == "native"
-    return {"answer": picture(answer, {}), "stats": search.stats[:4], "shared": shared, **state}, lines
+    return {"answer": as_compared(answer), "stats": search.stats[:4], "shared": shared, **state}, lines
 
 
 @contextmanager
@@ -126,7 +135,7 @@ def compare(kind, seed, pieces):
             with setting:
                 found = outcome(module, size, seed, question, backend)[0]
             for name in expected:
-                assert found[name] == expected[name], name
+                assert found[name] == expected[name], f"{name}: {found[name]}"[:400]
         except Exception as error:
             error.add_note(f"{text}\n{question}() on Puzzle({size}, Random({seed})) with {way}")
             raise

@@ -107,8 +107,16 @@ def next_(iterator: Any, default: Any = NotGiven) -> Any:
 
 
 @implements(iter)
-def iter_(items: Any) -> Any:
+def iter_(items: Any, sentinel: Any = NotGiven) -> Any:
+    if sentinel is not NotGiven:
+        return _until(items, sentinel)
     return items if is_iterator(items) or hasattr(items, "__next__") else _each(items)
+
+
+def _until(function: Any, sentinel: Any) -> Iterator[Any]:
+    while not sentinel == (item := function()):
+        poll()
+        yield item
 
 
 def _each(items: Any) -> Iterator[Any]:

@@ -1,4 +1,4 @@
-"""functools.cache and lru_cache. Machine code keeps the very entries that Python would, so a helper may be impure."""
+"""functools.cache and lru_cache. They keep the very entries that Python would, so a helper may be impure."""
 
 import functools
 import gc
@@ -8,7 +8,7 @@ from typing import Any
 
 from ..refusal import Refusal
 from .builtins import NotGiven
-from .primitives import index, refuse, require
+from .primitives import index, require, unrolled
 from .registry import implements, models
 
 Wrapper: Any = type(functools.cache(abs))
@@ -21,28 +21,33 @@ class Memo:
     _table: Any
     _limit: Any
     _typed: Any  # None, or True
+    _mark: Any  # stands in a key before the keyword arguments
     _changed: bool
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        if keywords:
-            refuse("a call of a cached function with keyword arguments is not supported")
-        key, table, limit = args, self._table, self._limit
+        key: Any = args
+        table, limit = self._table, self._limit
+        named: Any = keywords
+        if named:
+            key += (self._mark,)
+            for at in unrolled(len(named)):
+                key += (type(named)._fields[at], named[at])
         if self._typed is not None:
-            key = args + tuple([type(arg) for arg in args])
-        elif len(args) == 1:
+            key += tuple([type(arg) for arg in args + named[:]])
+        elif len(args) == 1 and not named:
             only = args[0]
             if isinstance(only, (int, str)) and (type(only) is int or type(only) is str):
                 key = only
         if limit is None:
             result = table.get(key, NotGiven)
             if result is NotGiven:
-                result = table[key] = self._function(*args)
+                result = table[key] = self._function(*args, **keywords)
             return result
         self._changed = True
         if key in table:
             result = table[key] = table.pop(key)
             return result
-        result = self._function(*args)
+        result = self._function(*args, **keywords)
         if key not in table:
             table[key] = result
             if len(table) > limit:
@@ -64,6 +69,7 @@ class Local(Memo):
 
     def __init__(self, function: Any, limit: Any, typed: Any) -> None:
         self._function, self._table, self._limit, self._typed = function, {}, limit, typed
+        self._mark = Local
 
 
 @implements(functools.cache)
@@ -98,26 +104,39 @@ class Live(Memo):
                 getattr(function, "__func__", function), FunctionType
             ):
                 raise Refusal("this lru_cache is not supported; give it maxsize=None")
-        typed = True if parameters["typed"] else None
-        return {"_function": function, "_table": table, "_limit": limit, "_typed": typed, "_changed": False}
+        return {
+            "_function": function,
+            "_table": table,
+            "_limit": limit,
+            "_typed": True if parameters["typed"] else None,
+            "_mark": [part for part in parts if type(part) is object][-1],
+            "_changed": False,
+        }
 
     @staticmethod
-    def fill(wrapper: Any, _table: Any, _limit: Any, _typed: Any, _changed: bool, _function: Any) -> None:
+    def fill(wrapper: Any, _table: Any, _typed: Any, _mark: Any, _changed: bool, **others: Any) -> None:
         if _changed:
-            keys = [
-                key[: len(key) // 2] if _typed else key if type(key) is tuple else (key,) for key in _table
-            ]
-            _refill(wrapper, list(zip(keys, _table.values())))
+            _refill(wrapper, [_arguments(key, _mark, _typed) for key in _table], list(_table.values()))
 
     @staticmethod
     def fingerprint(wrapper: Any) -> Any:
         return wrapper.cache_info()
 
 
-def _refill(wrapper: Any, calls: list[tuple[tuple[Any, ...], Any]]) -> None:
-    """Only a call can put an entry in a bounded cache, so the function is made to give these results for a moment."""
+def _arguments(key: Any, mark: object, typed: Any) -> tuple[Any, dict[str, Any]]:
+    if type(key) is not tuple:
+        return (key,), {}
+    at = next((at for at, part in enumerate(key) if part is mark), None)
+    if at is None:
+        return key[: len(key) // 2] if typed else key, {}
+    pairs = key[at + 1 :][: (len(key) - 2 * at - 1) // 3 * 2 if typed else None]
+    return key[:at], dict(zip(pairs[::2], pairs[1::2]))
+
+
+def _refill(wrapper: Any, calls: list[tuple[Any, dict[str, Any]]], values: list[Any]) -> None:
+    """Only a call can put an entry in a bounded cache, so for a moment the function gives these results."""
     function = getattr(wrapper.__wrapped__, "__func__", wrapper.__wrapped__)
-    code, thread, results = function.__code__, threading.get_ident(), iter([result for _, result in calls])
+    code, thread, results = function.__code__, threading.get_ident(), iter(values)
     original = FunctionType(code, function.__globals__, None, function.__defaults__, function.__closure__)
     original.__kwdefaults__ = function.__kwdefaults__
 
@@ -132,7 +151,7 @@ def _refill(wrapper: Any, calls: list[tuple[tuple[Any, ...], Any]]) -> None:
     wrapper.cache_clear()
     try:
         function.__code__ = stand_in.__code__.replace(co_consts=constants, co_freevars=code.co_freevars)
-        for args, _ in calls:
-            wrapper(*args)
+        for args, keywords in calls:
+            wrapper(*args, **keywords)
     finally:
         function.__code__ = code

@@ -1,4 +1,4 @@
-"""itertools. A function that Python lets read its arguments at once does so here, then returns a generator."""
+"""itertools. Where Python reads the arguments at once, a function does so and then returns a generator."""
 
 import itertools
 from collections.abc import Iterator
@@ -334,3 +334,22 @@ class Lookahead:
             self._key = item if self._function is None else self._function(item)
             self._item, self._full = item, True
         return True
+
+
+@implements(itertools.tee)
+def tee(iterable: Any, n: Any = 2) -> Any:
+    source = started(iter(iterable))
+    seen: list[Any] = []
+    return _row(_size(n), lambda _: started(_branch(source, seen)))
+
+
+def _branch(source: Any, seen: list[Any]) -> Iterator[Any]:
+    at = 0
+    while True:
+        if at == len(seen):
+            item = next(source, Exhausted)
+            if item is Exhausted:
+                return
+            seen.append(item)
+        yield seen[at]
+        at += 1

@@ -1,17 +1,27 @@
-"""copy.deepcopy of plain containers."""
+"""copy.copy and copy.deepcopy."""
 
 import copy
 from collections import deque
 from enum import Enum
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
-from .primitives import address, counting, is_short, refuse, require, unrolled
+from .primitives import address, cloned, counting, is_short, require, unrolled
 from .registry import implements
+
+
+@implements(copy.copy)
+def shallow_copy(value: Any) -> Any:
+    if value is None or isinstance(value, (Enum, int, float, complex, str, bytes, range, frozenset, tuple)):
+        return value
+    if isinstance(value, (list, set, dict, deque, bytearray)):
+        return value.copy()
+    return value.__copy__() if hasattr(value, "__copy__") else cloned(value, lambda part: part)
 
 
 @implements(copy.deepcopy)
 def deepcopy(value: Any) -> Any:
-    """A container that is met twice would have to be copied once, which is left to Python."""
+    """An object that is met twice would have to be copied once, which is left to Python."""
     met: list[int] = []
     made = _copy(value, met)
     met.sort()
@@ -32,8 +42,12 @@ def _copy(value: Any, met: list[int]) -> Any:
         return tuple([_copy(item, met) for item in value])
     if isinstance(value, frozenset):
         return frozenset([_copy(item, met) for item in value])
+    if isinstance(value, (FunctionType, BuiltinFunctionType)):
+        return value
     if not isinstance(value, (list, set, dict, deque, bytearray)):
-        refuse("a deep copy of anything but built-in containers and values is not supported")
+        twin = cloned(value, lambda part: _copy(part, met))
+        met.append(address(value))
+        return twin
     met.append(address(value))
     if isinstance(value, list):
         return [_copy(item, met) for item in value]

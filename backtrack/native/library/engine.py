@@ -1,12 +1,11 @@
 """The engine's two helpers that lean on Python's run time: reading candidates, and copying a snapshot."""
 
-import copy
 from enum import Enum
 from typing import Any
 
 from ... import engine, solution
 from .lists import List
-from .primitives import is_short, is_temporary, refuse, require, unrolled
+from .primitives import is_plain, is_short, is_temporary, refuse, require, unrolled
 from .registry import implements
 
 
@@ -26,8 +25,10 @@ def listed(candidates: Any, limit: int) -> Any:
 
 @implements(solution.copied)
 def copied(value: Any) -> Any:
-    if value is None or isinstance(value, (int, float, complex, str, bytes, range, frozenset, Enum)):
+    if value is None or isinstance(value, (int, float, complex, str, bytes, range, Enum)):
         return value
+    if isinstance(value, frozenset):
+        return value if is_plain(value) else frozenset([copied(item) for item in value])
     if is_short(value):
         row: Any = ()
         for at in unrolled(len(value)):
@@ -44,12 +45,3 @@ def copied(value: Any) -> Any:
     if hasattr(value, "_copied"):  # a model that knows how
         return value._copied()
     refuse("copying this kind of snapshot is not supported")
-
-
-@implements(copy.copy)
-def shallow_copy(value: Any) -> Any:
-    if value is None or isinstance(value, (int, float, complex, str, bytes, range, frozenset, tuple, Enum)):
-        return value
-    if not isinstance(value, (list, dict, set, bytearray)):
-        refuse("copy() of this kind of object is not supported")
-    return value.copy()

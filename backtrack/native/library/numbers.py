@@ -77,14 +77,25 @@ def divmod_(a: Any, b: Any) -> Any:
 def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return base**exp
-    require(isinstance(base, int) and isinstance(mod, int) and index(exp) >= 0)
+    require(isinstance(base, int) and isinstance(mod, int) and isinstance(exp, int))
     require(mod != 0, ValueError)
+    if unforeseen(exp < 0):
+        base, exp = _inverse(base, abs(mod)), -exp
     result, base = 1 % mod, base % mod
     while exp:
         if exp & 1:
             result = result * base % mod
         base, exp = base * base % mod, exp >> 1
     return result
+
+
+def _inverse(number: Any, mod: Any) -> Any:
+    factor, other = 1, 0
+    while mod:
+        times = number // mod
+        number, mod, factor, other = mod, number - times * mod, other, factor - times * other
+    require(number == 1, ValueError)
+    return factor
 
 
 def power(base: Any, exponent: Any) -> Any:

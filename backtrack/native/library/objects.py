@@ -192,3 +192,23 @@ def keyword_row(keywords: dict[str, Any]) -> KeywordRow:
 
 def keyword_dict(row: Any) -> dict[str, Any]:
     return {name: value for name, value in zip(type(row)._fields, row)}
+
+
+def made_from(cls: Any, items: Any) -> Any:
+    """A named tuple's `_make`."""
+    row = tuple(items)
+    require(len(row) == len(cls._fields))
+    return cls(*row)
+
+
+def member_named(members: Any, name: Any) -> Any:
+    for own, member in members:
+        if own == name:
+            return member
+    require(False, KeyError)
+
+
+def same_int(a: int, b: int) -> bool:
+    """`is`. Whether two equal ints are one object is known only for the small ones."""
+    require(a != b or -5 <= a <= 256)
+    return a == b

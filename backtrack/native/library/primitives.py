@@ -60,7 +60,7 @@ def index(value: Any) -> int:
 
 
 def position(at: Any, size: int) -> int:
-    """Where an index points in a sequence of this size, counting negative ones from the end; or IndexError."""
+    """Where an index points in a sequence of this size, negative ones from the end; or IndexError."""
     _primitive()
 
 
@@ -105,7 +105,7 @@ def convert(value: Any) -> Any:
 
 
 def foreign(name: str | int, result: type, *args: Any) -> Any:
-    """Call an LLVM intrinsic ("llvm.ctpop") or a C function by name or address; the result is int or float."""
+    """Call an LLVM intrinsic ("llvm.ctpop") or a C function by name or address, for an int or float."""
     _primitive()
 
 
@@ -240,4 +240,14 @@ def is_word(value: Any) -> bool:
 
 def matching(items: Any, at: int, byte: int, or_more: bool = False) -> int:
     """A bit for each of the 16 bytes from `at` on that equals this one, or else is no less."""
+    _primitive()
+
+
+def cloned(original: Any, convert: Any) -> Any:
+    """A new object of the same class of the user's, with `convert` of each attribute."""
+    _primitive()
+
+
+def prefetch(items: Any, at: int) -> None:
+    """Start to bring this element of a buffer into the processor's cache."""
     _primitive()

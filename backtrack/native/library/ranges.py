@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from .builtins import NotGiven
-from .primitives import below, choose, counting, index, is_constant, position, require
+from .primitives import below, choose, counting, index, is_constant, poll, position, require, unforeseen
 from .registry import implements, models, raw
 
 LONGEST_LOOP = 1 << 28
-"""A longer loop could not be interrupted in time, so Python runs it."""
+"""A longer loop must look out for interruptions."""
 
 
 @implements(range)
@@ -40,8 +40,11 @@ class Range:
         return index((span - 1) // abs(step) + 1) if span > 0 else 0
 
     def __iter__(self) -> Iterator[int]:
-        require(len(self) < LONGEST_LOOP)
-        if is_constant(self.step) and self.step == 1:
+        if unforeseen(len(self) >= LONGEST_LOOP):
+            for i in counting(0, len(self)):
+                poll()
+                yield self._at(i)
+        elif is_constant(self.step) and self.step == 1:
             yield from counting(self.start, self.stop)
         else:
             for i in counting(0, len(self)):

@@ -74,6 +74,18 @@ def shared(function: T) -> T:
     return function
 
 
+def cold(function: T) -> T:
+    """Like `shared`, for what seldom runs: it is kept small, and LLVM never copies it into a caller."""
+    function._cold = True  # type: ignore[attr-defined]
+    return shared(function)
+
+
+def per_type(function: T) -> T:
+    """Compile this once for each type that an argument can have, so that inside it has just one."""
+    function._per_type = True  # type: ignore[attr-defined]
+    return function
+
+
 def raw(function: T) -> T:
     """In this function + - * << wrap round at 64 bits, and // % >> are not checked."""
     function._raw = True  # type: ignore[attr-defined]

@@ -54,7 +54,14 @@ class Session:
         self.exceptions: list[type] = []
         self.place_names: dict[Hashable, str] = {}
         self.sites: dict[Ref, Site | None] = {}  # where objects were made that Python cannot take back
+        self.assigned: dict[Hashable, dict[str, None]] = {}  # by class, the attributes that code sets
+        self.cloned: set[Hashable] = set()
         self.begin_round()
+
+    def note_assigned(self, cls: Hashable, name: str) -> None:
+        if name not in self.assigned.setdefault(cls, {}):
+            self.assigned[cls][name] = None
+            self.inference.changed |= cls in self.cloned
 
     def begin_round(self) -> None:
         self.inference.round += 1
@@ -90,6 +97,7 @@ class Frame:
         self.open = True
         self.exit = Label()
         self.loops: list[tuple[Label, Label]] = []  # where continue and break go
+        self.handling: list[Atom] = []  # the codes of the exceptions whose handlers are running
         self.consumer: Callable[[Value], None] | None = None  # in a generator: the body of its loop
 
     def chain(self) -> Iterable["Frame"]:

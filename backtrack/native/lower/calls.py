@@ -152,7 +152,8 @@ def _named_tuple_signature(cls: Any) -> generated.Synthetic:
 def invoke(b: Builder, definition: Definition, function: Value, args: list[Any], keywords: Keywords) -> Value:
     if args and isinstance(args[-1], Spread) and not definition.vararg:
         places = [name for name in definition.positional[len(args) - 1 :] if name not in keywords]
-        if places and not is_exactly(variables.part(b, function, places[-1]), ABSENT):
+        required = sum(is_exactly(variables.part(b, function, name), ABSENT) for name in places)
+        if required < len(places):
             row = helper(b, objects.indexable, args[-1].value)
 
             def given(count: int) -> Value:
@@ -160,12 +161,22 @@ def invoke(b: Builder, definition: Definition, function: Value, args: list[Any],
                 fits = b.compare("eq", helper(b, len, row).atom, count)
                 return b.branch(
                     fits,
-                    lambda: invoke(b, definition, function, args[:-1] + iteration.unpack(b, row, count), keywords),
-                    lambda: given(count - 1) if count else b.fail(),
+                    lambda: invoke(
+                        b, definition, function, args[:-1] + iteration.unpack(b, row, count), keywords
+                    ),
+                    lambda: given(count - 1) if count > required else b.fail(),
                 )
 
             return given(len(places))
     values = _bind(b, definition, function, args, keywords)
+    return _enter(b, definition, function, values)
+
+
+def _enter(b: Builder, definition: Definition, function: Value, values: list[Value]) -> Value:
+    if definition.trusted and getattr(known(function), "_per_type", False):
+        if mixed := [at for at, value in enumerate(values) if len(members(value.type)) > 1]:
+            before, (value, *after) = values[: mixed[0]], values[mixed[0] :]
+            return b.dispatch(value, lambda one: _enter(b, definition, function, [*before, one, *after]))
     if definition.is_generator:
         return struct(Generator(definition), [function, *values])
     signature = (definition, *(value.type.key() for value in (function, *values)))

@@ -1,4 +1,4 @@
-"""Instances of subclasses of int and str, such as the members of an IntEnum. They act as the value they are."""
+"""Instances of subclasses of int and str, such as the members of an IntEnum, act as their plain value."""
 
 import operator
 from typing import Any

@@ -1,12 +1,14 @@
 """Python's operators on values of any type: numbers directly, the rest by their special methods."""
 
 from collections.abc import Callable
+from enum import EnumType
 from typing import Any
 
 from ..ir import Atom, Op
 from ..library import objects
 from ..library.registry import Buffer, is_model
 from ..library.tuples import ShortTuple
+from ..live import Place
 from ..refusal import Refusal
 from ..types import ABSENT, BOOL, Ref, Static, describe
 from . import attributes, calls, derived, numbers, primitives
@@ -123,6 +125,8 @@ def identical(b: Builder, x: Value, y: Value) -> Atom:
                 return constant(False)
         elif isinstance(kind, Static):
             return constant(True)
+        elif kind.cls is int:
+            return calls.helper(b, objects.same_int, left, right)
         elif kind is BOOL:
             return boolean(b.compare("eq", left.atom, right.atom, "i1"))
         elif isinstance(kind, Ref) and isinstance(right.type, Ref):
@@ -148,6 +152,10 @@ def get_item(b: Builder, container: Value, key: Value) -> Value:
             return attributes.load(b, member, "item", numbers.narrow(b, index))
         if is_short_tuple(member.type) and cls.__getitem__ is tuple.__getitem__:
             return _tuple_item(b, member, index)
+        if isinstance(owner := known(member), EnumType):
+            pairs: Any = list(owner.__members__.items())
+            name = attributes.place(b, ("names", owner), lambda: Place(lambda: pairs))
+            return calls.helper(b, objects.member_named, attributes.outside(b, name), index)
         if isinstance(known(member), type):
             raise Refusal(f"{known(member).__name__}[...] is not supported")
         return attributes.call_method(b, member, "__getitem__", index)

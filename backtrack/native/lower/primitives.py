@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
-from enum import Enum
+from enum import Enum, EnumType
 from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -14,7 +14,7 @@ from ..library.registry import MODELS, Buffer, is_model
 from ..live import Place
 from ..refusal import Refusal
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Static, Type, Union
-from . import attributes, calls, derived, iteration, numbers, operators, resuming, variables
+from . import attributes, calls, cloning, derived, iteration, numbers, operators, resuming, variables
 from .builder import Builder
 from .coercion import zeros
 from .values import NOTHING, Generator, Value, constant, is_exactly, is_short_tuple, items_of, known, struct
@@ -272,6 +272,9 @@ def _unrolled(b: Builder, count: Value) -> Value:
 
 
 MEANINGS[stubs.started] = lambda b, value: resuming.start(b, value)
+MEANINGS[stubs.cloned] = lambda b, value, convert: b.dispatch(
+    value, lambda one: cloning.clone(b, one, convert)
+)
 MEANINGS[stubs.plain] = lambda b, value: derived.plain(b, value)
 
 
@@ -331,6 +334,24 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
         return constant(answer)
 
     return operators.both(b, value, classes, test)
+
+
+@_means(issubclass)
+def _issubclass(b: Builder, cls: Value, classes: Value) -> Value:
+    def test(member: Value, wanted: Value) -> Value:
+        try:
+            return constant(issubclass(known(member), known(wanted)))
+        except TypeError:
+            raise Refusal("issubclass() needs classes that are known when compiling") from None
+
+    return operators.both(b, cls, classes, test)
+
+
+@_means(reversed)
+def _reversed(b: Builder, value: Value) -> Any:
+    if not isinstance(known(value), EnumType):
+        return NotImplemented
+    return calls.helper(b, reversed, iteration.enum_members(b, known(value)))
 
 
 def _built_in_base(kind: Type) -> type | None:
@@ -407,8 +428,6 @@ def _replace(b: Builder, original: Value, /, **changes: Value) -> Value:
 def _super(b: Builder, cls: Value | None = None, instance: Value | None = None) -> Value:
     after = known(cls) if cls else variables.enclosing_class(b)
     instance = instance or variables.read(b, b.frame.definition.positional[0])
-    if isinstance(instance.type, Static):
-        raise Refusal("super() in a class method is not supported")
     return b.dispatch(instance, lambda member: struct(attributes.Super(after), [member]))
 
 

@@ -239,7 +239,11 @@ def _raise_with(b: Builder, error: type, parts: list[ast.expr | None]) -> None:
 def _with(b: Builder, node: ast.With) -> None:
     manager = node.items[0].context_expr
     simple = len(node.items) == 1 and not node.items[0].optional_vars
-    if not simple or not isinstance(manager, ast.Call) or known(expressions.expression(b, manager.func)) is not suppress:
+    if (
+        not simple
+        or not isinstance(manager, ast.Call)
+        or known(expressions.expression(b, manager.func)) is not suppress
+    ):
         raise Refusal("`with` is supported only for contextlib.suppress")
     _try(b, _suppressing(node, manager))
 

@@ -98,8 +98,9 @@ class Export:
             layout.cls.fill(target, **self.fields(layout, address))
             return
         row = layout.row.unpack_from(MEMORY, address + HEADER)
+        made = address not in self.loaded  # then it also needs the fields that take no space, such as a None
         for name, decode in self.unloader.decoders(layout).items():
-            if name in layout.written and name not in skip and name[0] != "<":
+            if (made or name in layout.written) and name not in skip and name[0] != "<":
                 if (value := decode(row, self)) is ABSENT:
                     continue
                 if layout.cls is Root:
