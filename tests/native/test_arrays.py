@@ -1,5 +1,6 @@
 """Arrays and scalars in machine code, against NumPy. Results are compared as text, so dtypes count."""
 
+import copy
 import subprocess
 import sys
 import warnings
@@ -149,6 +150,23 @@ def test_whole_arrays(dtype):
         return totals, found, a + a[0], a * 0.5, a | a[:, :1], np.array_equal(a, a.T), np.maximum(a, 1)
 
     agree(survey, (grid(3, 3, dtype=dtype),), (grid(1, 4, dtype=dtype),))
+
+
+def test_arguments_that_may_have_several_types():
+    def make(a, x):
+        return np.full(2, x), np.array([x, x]), np.minimum(a[0], x), np.where(a, x, a), np.abs(x), round(a[0])
+
+    agree(make, *product([grid(3), grid(3, dtype="f4")], [2, np.int8(-1), 0.5]))
+    agree(lambda a, x: np.array([a[0], x]), (grid(3), True), (grid(3), 0.5), in_python=True)
+
+
+def test_copies_are_apart():
+    def change(a):
+        shallow, (deep, first) = copy.copy(a), copy.deepcopy([a, a[0, 0]])
+        a[0, 0] = 9
+        return shallow, deep, first
+
+    agree(change, (grid(2, 2),))
 
 
 def test_making_arrays_without_having_any():

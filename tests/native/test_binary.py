@@ -30,6 +30,7 @@ def test_reading(cls):
 
 
 def test_bytes_as_text():
+    agree(lambda b: (b.strip(), b.split(b"b"), b.join([b"x", b])), *product(map(bytearray, DATA)))
     agree(
         lambda b: (b.upper(), b.strip(), b.split(b"b"), b"-".join([b, b]), (b + b).__hash__()), *product(DATA)
     )

@@ -2,21 +2,10 @@
 
 from typing import Any
 
-from .arrays import (
-    NDArray,
-    array_of,
-    built,
-    common_shape,
-    element,
-    elementwise,
-    empty,
-    model_of,
-    operand,
-    shape_of,
-    spread,
-)
+from .array_shapes import built, common_shape, empty
+from .arrays import NDArray, array_of, element, elementwise, model_of, operand, shape_of, spread
 from .primitives import index, is_short, refuse, require, unrolled
-from .registry import implements, raw
+from .registry import implements, per_type, raw
 from .scalars import (
     AND,
     MAX,
@@ -29,6 +18,7 @@ from .scalars import (
     combined,
     common_type,
     dtype_of,
+    is_number,
     numpy,
 )
 
@@ -51,6 +41,7 @@ def copy(source: Any, /) -> Any:
 
 
 @implements(numpy.full)
+@per_type
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
     if isinstance(shape, (tuple, list)) and not is_short(shape):
         refuse("a shape must be an int, or a tuple whose length is known when compiling")
@@ -73,6 +64,7 @@ def ones(shape: Any, dtype: Any = None) -> Any:
 
 
 @implements(numpy.zeros_like)
+@per_type
 def zeros_like(source: Any, /, dtype: Any = None) -> Any:
     source = _array(source)
     return full(source.shape, cast(0, source._dtype), dtype)
@@ -116,11 +108,11 @@ def flipud(source: Any, /) -> Any:
 # Element by element
 
 
+@per_type
 def _paired(op: int, a: Any, b: Any) -> Any:
-    a, b = operand(a), operand(b)
-    if isinstance(a, NDArray) or isinstance(b, NDArray):
-        return elementwise(op, a, b)
-    return combined(op, a if isinstance(b, Operators) else cast(a, dtype_of(a)), b)
+    if is_number(a) and is_number(b):
+        return combined(op, a if isinstance(b, Operators) else cast(a, dtype_of(a)), b)
+    return elementwise(op, operand(a), operand(b))
 
 
 def _truth(value: Any) -> Any:
@@ -154,9 +146,9 @@ def logical_not(value: Any, /) -> Any:
 
 
 @implements(numpy.absolute)
+@per_type
 def absolute(value: Any, /) -> Any:
-    value = operand(value)
-    return abs(value if isinstance(value, NDArray) else cast(value, dtype_of(value)))
+    return abs(cast(value, dtype_of(value)) if is_number(value) else _array(value))
 
 
 @implements(numpy.where)
@@ -165,7 +157,11 @@ def where(condition: Any, *choices: Any) -> Any:
     if len(choices) == 0:
         return condition.nonzero()
     require(len(choices) == 2)
-    a, b = operand(choices[0]), operand(choices[1])
+    return _either(condition, operand(choices[0]), operand(choices[1]))
+
+
+@per_type
+def _either(condition: Any, a: Any, b: Any) -> Any:
     dtype, shape = common_type(a, b), common_shape(condition.shape, common_shape(shape_of(a), shape_of(b)))
     test, x, y = spread(condition, shape), _all_cast(a, dtype, shape), _all_cast(b, dtype, shape)
     return built(dtype, shape, lambda cell: element(x, cell) if test._at(cell) else element(y, cell))
@@ -180,6 +176,7 @@ def _all_cast(value: Any, dtype: Any, shape: Any) -> Any:
 
 @implements(numpy.flatnonzero)
 @raw
+@per_type
 def flatnonzero(source: Any, /) -> Any:
     source = _array(source)
     places, count, at = empty(Int64, (source.size,)), 0, 0

@@ -7,9 +7,11 @@ and a write through one view is seen by the others.
 from collections.abc import Iterator
 from typing import Any
 
+from .array_reductions import Reductions
+from .array_shapes import MAX_DIMENSIONS, built, cells, common_shape, size_of
 from .blocks import block_of, distance, owner_of
-from .primitives import choose, counting, index, is_short, position, refuse, require, unrolled
-from .registry import models, raw
+from .primitives import address, choose, counting, index, is_short, position, refuse, require, unrolled
+from .registry import models, per_type, raw
 from .scalars import (
     ADD,
     AND,
@@ -18,18 +20,13 @@ from .scalars import (
     EQ,
     FLOAT,
     FLOORDIV,
-    MAX,
-    MIN,
     MOD,
     MUL,
     OR,
     SUB,
-    UNSIGNED,
     XOR,
     Bool,
-    Int64,
     Operators,
-    UInt64,
     cast,
     combined,
     dtype_of,
@@ -38,11 +35,9 @@ from .scalars import (
     result_type,
 )
 
-MAX_DIMENSIONS = 4
-
 
 @models("numpy.ndarray", "memory extent offset shape steps writable")
-class NDArray(Operators):
+class NDArray(Operators, Reductions):
     """There is a subclass for each dtype and number of dimensions. Lengths count elements, not bytes."""
 
     _dtype: Any
@@ -93,7 +88,7 @@ class NDArray(Operators):
 
     @property
     def size(self) -> int:
-        return _product(self.shape)
+        return size_of(self.shape)
 
     @property
     def dtype(self) -> Any:
@@ -169,12 +164,14 @@ class NDArray(Operators):
         require(key._dtype._kind != FLOAT)
         return [self._place((position(at, len(self)),)) for at in key]
 
+    @per_type
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, (NDArray, list)):
             places = self._chosen(_as_key(key))
             return built(self._dtype, (len(places),), lambda cell: self.memory._get(places[cell[0]]))
         return self._view(*self._located(key))
 
+    @per_type
     def __setitem__(self, key: Any, value: Any) -> None:
         require(self.writable)
         if isinstance(key, (NDArray, list)):
@@ -190,6 +187,7 @@ class NDArray(Operators):
         else:
             self._view(offset, shape, steps)._assign(value)
 
+    @per_type
     def _assign(self, value: Any) -> None:
         """An array is copied first, since it may overlap this one."""
         require(self.writable)
@@ -217,7 +215,11 @@ class NDArray(Operators):
     def copy(self) -> Any:
         return self._mapped(self._dtype, lambda item: item)
 
-    _copied = copy
+    def _copied(self, met: Any = None) -> Any:
+        """For the module `copy`, whose `deepcopy` lists the objects that it has met."""
+        if met is not None:
+            met.append(address(self.memory))
+        return self.copy()
 
     def astype(self, dtype: Any) -> Any:
         return array_of(self, model_of(dtype))
@@ -228,7 +230,7 @@ class NDArray(Operators):
     def ravel(self) -> Any:
         """A view if the elements lie side by side in their order, else a copy."""
         for axis in unrolled(len(self.shape)):
-            if self.shape[axis] != 1 and self.steps[axis] != _product(self.shape[axis + 1 :]):
+            if self.shape[axis] != 1 and self.steps[axis] != size_of(self.shape[axis + 1 :]):
                 return self.flatten()
         return self._view(self.offset, (self.size,), (1,))
 
@@ -295,96 +297,17 @@ class NDArray(Operators):
         require(self._dtype._kind != FLOAT)
         return self._mapped(self._dtype, lambda item: ~item)
 
-    # Reductions
-
     def __bool__(self) -> bool:
         require(self.size == 1)
         return bool(self.memory._get(self.offset))
 
+    @per_type
     def __contains__(self, wanted: Any) -> bool:
         return bool(self._with(EQ, wanted).any())
-
-    def _reduced(self, axis: Any, dtype: Any, reduce: Any) -> Any:
-        if axis is None:
-            return reduce(self)
-        if len(self.shape) > 2:
-            refuse("`axis` is supported only for arrays of one or two dimensions")
-        require(type(axis) is int and -len(self.shape) <= axis < len(self.shape))
-        if len(self.shape) == 1:
-            return reduce(self)
-        rows = choose(axis & 1, self, self.T)
-        require(len(rows) > 0)
-        return built(dtype, (len(rows),), lambda cell: reduce(rows[cell[0]]))
-
-    @raw
-    def _nonzero(self) -> int:
-        found = 0
-        for item in self._elements():
-            found += bool(item)
-        return found
-
-    def any(self, axis: Any = None) -> Any:
-        return self._reduced(axis, Bool, lambda part: Bool(part._nonzero() > 0))
-
-    def all(self, axis: Any = None) -> Any:
-        return self._reduced(axis, Bool, lambda part: Bool(part._nonzero() == part.size))
-
-    def sum(self, axis: Any = None) -> Any:
-        if self._dtype._kind == FLOAT:
-            refuse("the sum of an array of floats is not supported, since its rounding depends on the layout")
-        dtype = UInt64 if self._dtype._kind == UNSIGNED else Int64
-        return self._reduced(axis, dtype, lambda part: cast(sum(x.value for x in part._elements()), dtype))
-
-    def _extreme(self, op: int) -> Any:
-        require(self.size > 0)
-        best = self.memory._get(self.offset)
-        for item in self._elements():
-            best = combined(op, best, item)
-        return best
-
-    def min(self, axis: Any = None) -> Any:
-        return self._reduced(axis, self._dtype, lambda part: part._extreme(MIN))
-
-    def max(self, axis: Any = None) -> Any:
-        return self._reduced(axis, self._dtype, lambda part: part._extreme(MAX))
-
-    def _where_is(self, op: int) -> Any:
-        best = self._extreme(op)
-        return Int64(next(at for at, item in enumerate(self._elements()) if item == best))
-
-    def argmin(self, axis: Any = None) -> Any:
-        return self._reduced(axis, Int64, lambda part: part._where_is(MIN))
-
-    def argmax(self, axis: Any = None) -> Any:
-        return self._reduced(axis, Int64, lambda part: part._where_is(MAX))
-
-    def nonzero(self) -> Any:
-        found = self._argwhere()
-        columns: Any = ()
-        for axis in unrolled(len(self.shape)):
-            columns += (found[:, axis],)
-        return columns
-
-    @raw
-    def _argwhere(self) -> Any:
-        found, at = empty(Int64, (self._nonzero(), len(self.shape))), 0
-        for cell in cells(self.shape):
-            if self._at(cell):
-                for axis in unrolled(len(cell)):
-                    found.memory._set(at + axis, Int64(cell[axis]))
-                at += len(cell)
-        return found
 
 
 for _dtype in DTYPES.values():
     _dtype._arrays = tuple(type("ndarray", (NDArray,), {"_dtype": _dtype}) for _ in range(MAX_DIMENSIONS))
-
-
-def _product(shape: Any) -> int:
-    size = 1
-    for axis in unrolled(len(shape)):
-        size *= shape[axis]
-    return index(size)
 
 
 def _first(items: Any, count: int) -> Any:
@@ -395,34 +318,6 @@ def _first(items: Any, count: int) -> Any:
     return row
 
 
-def cells(shape: Any) -> Iterator[Any]:
-    """Every index, in row-major order."""
-    if len(shape) == 0:
-        yield ()
-    else:
-        for at in counting(0, shape[0]):
-            for rest in cells(shape[1:]):
-                yield (at, *rest)
-
-
-def empty(dtype: Any, shape: Any) -> Any:
-    """A new array, whose elements the caller will set."""
-    if not 1 <= len(shape) <= MAX_DIMENSIONS:
-        refuse("arrays must have one to four dimensions")
-    steps: Any = ()
-    for axis in unrolled(len(shape)):
-        steps += (_product(shape[axis + 1 :]),)
-    size = _product(shape)
-    return dtype._arrays[len(shape) - 1](dtype._memory(size), size, 0, shape, steps, True)
-
-
-def built(dtype: Any, shape: Any, item_at: Any) -> Any:
-    made = empty(dtype, shape)
-    for cell in cells(shape):
-        made.memory._set(made._place(cell), cast(item_at(cell), dtype))
-    return made
-
-
 def model_of(dtype: Any) -> Any:
     """The model class for a `dtype` argument."""
     if not isinstance(dtype, type):
@@ -430,6 +325,7 @@ def model_of(dtype: Any) -> Any:
     return dtype_of(dtype(0))
 
 
+@per_type
 def array_of(source: Any, dtype: Any = None) -> Any:
     """A new array from another, or from a flat list, tuple or range."""
     if isinstance(source, NDArray):
@@ -447,10 +343,10 @@ def _entry(item: Any) -> Any:
     return item
 
 
+@per_type
 def _like_first(source: Any, first: Any) -> Any:
-    if isinstance(first, Operators) or type(first) is int or type(first) is bool or type(first) is float:
-        for item in source:
-            require(type(item) is type(first))
+    for item in source:
+        require(type(item) is type(first))
     return array_of(source, dtype_of(_entry(first)))
 
 
@@ -474,21 +370,11 @@ def shape_of(value: Any) -> Any:
     return value.shape if isinstance(value, NDArray) else ()
 
 
-def common_shape(a: Any, b: Any) -> Any:
-    """What two shapes broadcast to, if they do."""
-    if len(a) < len(b):
-        return common_shape(b, a)
-    shape = a[: len(a) - len(b)]
-    for axis in unrolled(len(b)):
-        ours = a[len(a) - len(b) + axis]
-        shape += (choose(ours == 1, b[axis], ours),)
-    return shape
-
-
+@per_type
 def elementwise(op: int, a: Any, b: Any) -> Any:
     shape = common_shape(shape_of(a), shape_of(b))
     x, y = spread(a, shape), spread(b, shape)
-    if _product(shape) == 0:  # no element will be looked at, yet the operands may not suit
+    if size_of(shape) == 0:  # no element will be looked at, yet the operands may not suit
         combined(op, _sample(a), _sample(b))
     return built(result_type(op, a, b), shape, lambda cell: combined(op, element(x, cell), element(y, cell)))
 

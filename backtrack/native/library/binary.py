@@ -7,7 +7,7 @@ from . import strings
 from .characters import is_ascii_space
 from .lists import List
 from .primitives import below, buffer, counting, index, is_short, move, position, rarely, require, room
-from .registry import Buffer, Stored, implements, models, raw
+from .registry import Buffer, Stored, implements, models, per_type, raw
 from .scanning import Run
 from .text import FIELDS, FIRST, Text, packed, space_for, unpacked
 
@@ -61,6 +61,7 @@ class Binary(Run):
 
 
 @implements(bytes)
+@per_type
 @raw
 def bytes_(source: Any = (), encoding: Any = ...) -> Any:
     if encoding is not ...:
@@ -98,6 +99,7 @@ class Bytes(Binary, Text):
 
 
 @implements(bytearray)
+@per_type
 def bytearray_(source: Any = (), encoding: Any = ...) -> Any:
     if encoding is not ...:
         source = bytes_(source, encoding)
@@ -185,6 +187,7 @@ class ByteArray(Binary):
         require(not hasattr(items, "__index__"))
         self._take(items if isinstance(items, Binary) else bytearray_(items))
 
+    @per_type
     @raw
     def _take(self, items: Any) -> None:
         require(not isinstance(items, str))
@@ -210,6 +213,15 @@ class ByteArray(Binary):
         both._take(self)
         both._take(other)
         return both
+
+    def split(self, sep: Any = None, maxsplit: Any = -1) -> Any:
+        return [bytearray_(part) for part in bytes_(self).split(sep, maxsplit)]
+
+    def join(self, parts: Any, /) -> Any:
+        return bytearray_(bytes_(self).join(parts))
+
+    def strip(self, chars: Any = None, /) -> Any:
+        return bytearray_(bytes_(self).strip(chars))
 
     def replace(self, old: Any, new: Any, count: Any = -1, /) -> Any:
         return bytearray_(bytes_(self).replace(old, new, count))

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from .primitives import foreign, require
-from .registry import implements, models, raw, shared
+from .registry import implements, models, per_type, raw, shared
 
 MIXED_MODE = sys.version_info >= (3, 14)
 """Whether a real operand stays real, rather than gaining an imaginary 0.0."""
@@ -15,6 +15,7 @@ def _is_real(value: Any) -> bool:
 
 
 @implements(complex)
+@per_type
 def complex_(real: Any = 0.0, imag: Any = ...) -> Any:
     if isinstance(real, Complex) and imag is ...:
         return real

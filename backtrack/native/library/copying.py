@@ -16,6 +16,8 @@ def shallow_copy(value: Any) -> Any:
         return value
     if isinstance(value, (list, set, dict, deque, bytearray)):
         return value.copy()
+    if hasattr(value, "_copied"):
+        return value._copied()
     return value.__copy__() if hasattr(value, "__copy__") else cloned(value, lambda part: part)
 
 
@@ -45,6 +47,8 @@ def _copy(value: Any, met: list[int]) -> Any:
     if isinstance(value, (FunctionType, BuiltinFunctionType)):
         return value
     if not isinstance(value, (list, set, dict, deque, bytearray)):
+        if hasattr(value, "_copied"):  # a model that knows how
+            return value._copied(met)
         twin = cloned(value, lambda part: _copy(part, met))
         met.append(address(value))
         return twin

@@ -5,7 +5,7 @@ from typing import Any
 from . import strings
 from .characters import PRINTABLE, traits
 from .primitives import choose, counting, foreign, give_up, low_word, require
-from .registry import implements, raw, shared
+from .registry import implements, per_type, raw, shared
 from .text import FIRST, space_for
 
 EXACT_DIGITS = 1e15
@@ -13,6 +13,7 @@ EXACT_DIGITS = 1e15
 
 
 @implements(str)
+@per_type
 def str_(value: Any = "", encoding: Any = ...) -> Any:
     if encoding is not ...:
         require(isinstance(value, (bytes, bytearray)))
@@ -25,6 +26,7 @@ def str_(value: Any = "", encoding: Any = ...) -> Any:
 
 
 @implements(repr)
+@per_type
 def repr_(value: Any, /) -> Any:
     if value is None:
         return "None"
@@ -92,6 +94,7 @@ def _in_groups(number: Any, group: int) -> Any:
     return ""._over(items, FIRST, size)  # type: ignore[attr-defined]
 
 
+@per_type
 def _whole(value: Any) -> Any:
     return +value if isinstance(value, int) else value.__index__()
 
@@ -155,6 +158,7 @@ def _shortest(number: float) -> Any:
 
 
 @implements(format)
+@per_type
 def format_(value: Any, spec: Any = ..., /) -> Any:
     if value is None or type(value) is bool or type(value) is list or type(value) is tuple:
         require(spec is ... or spec == "" or type(value) is bool)
@@ -273,6 +277,7 @@ def interpolated(template: Any, values: Any) -> Any:
     return text + template[low:]
 
 
+@per_type
 def _converted(value: Any, spec: Any, kind: Any) -> Any:
     to_left = spec.startswith("-")
     spec = spec[to_left:]
@@ -286,6 +291,7 @@ def _converted(value: Any, spec: Any, kind: Any) -> Any:
     return _formatted(+value, ("<" + spec.lstrip("0") if to_left else spec) + ("d" if kind == "i" else kind))
 
 
+@per_type
 def _plain_repr(value: Any) -> Any:
     """The template is read at run time, so an object whose repr does not compile must not be refused."""
     if type(value) is str or type(value) is int or type(value) is float:

@@ -8,7 +8,7 @@ import sys
 from typing import Any
 
 from .primitives import index, refuse, reinterpret, require, shift_right
-from .registry import implements, models, raw
+from .registry import implements, models, per_type, raw
 
 numpy: Any = sys.modules["numpy"]
 """The user's program has imported it, or this module would not be needed."""
@@ -138,7 +138,7 @@ class Scalar(Operators):
         require(is_number(other))
         return combined(op, other, self) if flipped else combined(op, self, other)
 
-    def _copied(self) -> Any:
+    def _copied(self, met: Any = None) -> Any:
         return self
 
     def __bool__(self) -> bool:
@@ -163,6 +163,12 @@ class Scalar(Operators):
 
     def item(self) -> Any:
         return self.value
+
+    tolist = item
+
+    def __round__(self) -> Any:
+        require(self._kind != BOOL)
+        return round(self.value)
 
     def __neg__(self) -> Any:
         require(self._kind != BOOL)
@@ -216,6 +222,7 @@ FLOATS = tuple(_model(f"float{bits}", FLOAT, bits) for bits in (16, 32, 64))
 Int64, UInt64, Float64 = INTS[-1], UINTS[-1], FLOATS[-1]
 
 
+@per_type
 def is_number(value: Any) -> bool:
     return type(value) is int or type(value) is bool or type(value) is float or isinstance(value, Scalar)
 
@@ -258,6 +265,7 @@ def result_type(op: int, a: Any, b: Any) -> Any:
     return Bool if op <= GE else Float64 if op == DIV and dtype._kind != FLOAT else dtype
 
 
+@per_type
 def cast(number: Any, dtype: Any) -> Any:
     """A number of Python's or NumPy's as a scalar of this dtype."""
     if isinstance(number, dtype):
@@ -285,6 +293,7 @@ def _rounded(value: float, dtype: Any) -> Any:
     return reinterpret(word + (1 << dropped - 1) - 1 + (shift_right(word, dropped) & 1) & -1 << dropped)
 
 
+@per_type
 def combined(op: int, a: Any, b: Any) -> Any:
     """An operation on two numbers, of which at least one is NumPy's."""
     dtype = common_type(a, b)

@@ -27,7 +27,7 @@ from .primitives import (
     position,
     require,
 )
-from .registry import Buffer, Stored, raw, shared
+from .registry import Buffer, Stored, per_type, raw, shared
 from .scanning import Run, all_bits, matches, search
 
 CODES = 0x110000
@@ -425,6 +425,7 @@ class Text(Run):
         return self._over(items, FIRST, self.size)
 
 
+@per_type
 @raw
 def put(items: Any, at: int, run: Any) -> None:
     if run.size == 1:
