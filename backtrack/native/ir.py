@@ -9,6 +9,7 @@ Beside LLVM's arithmetic, comparisons and casts, which keep their names, there a
     buffer n size old             the same, starting with elements of an old one
     room n                        the capacity worth asking for, given the owner `detail`
     move to at source start n     copy buffer elements
+    prefetch p i                  of an element of the buffer `detail`
     matching p i byte             a bit for each of 16 bytes that passes; `detail` is (ref, test)
     call ...                      of the `Function` in `detail`; `result` takes its parts
     foreign ...                   of the LLVM intrinsic or C function in `detail`
@@ -68,6 +69,7 @@ class Function:
         self.parameters: list[Op] = []
         self.result: Type | None = None
         self.entry = Block()
+        self.cold = False
 
     def blocks(self) -> list[Block]:
         """The reachable blocks, each after those that dominate it."""

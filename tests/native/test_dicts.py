@@ -70,6 +70,26 @@ def test_making_and_comparing():
     agree(function, ({}, {}), ({1: 2, 3: 4}, {3: 4, 1: 2}), ({5: 1, 1: 2}, {1: 3, 0: 0}))
 
 
+def test_keywords():
+    def function(table, n):
+        table.update({"a": 0}, km=n, a=[n])
+        return dict(table, items=n), dict(x=1), Counter("ab", a=n)
+
+    agree(function, ({"km": 0.5}, 3))
+
+
+def test_the_dict_changes_within_an_augmented_assignment():
+    def meddle(table, n):
+        del table[0]
+        table.update(dict.fromkeys(range(10, n), 0))
+        return 5
+
+    def function(table, key, n):
+        table[key] += meddle(table, n)
+
+    agree(function, *[({0: 1, 1: 2}, key, n) for key in (0, 1) for n in (0, 40)])
+
+
 def test_a_view_follows_its_dict():
     def function(table, keys):
         table[len(keys)] = 0
@@ -111,7 +131,9 @@ def test_defaultdict():
     agree(function, (defaultdict(int, {"b": 2}), defaultdict(inner), ["ab", "b", "ac", "ab"]))
 
 
-COUNTERS = [(Counter(a), Counter(b)) for a in ("", "abca", {"a": -1, "b": 0}) for b in ("", "abca", "bbd", {"c": -2})]
+COUNTERS = [
+    (Counter(a), Counter(b)) for a in ("", "abca", {"a": -1, "b": 0}) for b in ("", "abca", "bbd", {"c": -2})
+]
 
 
 def test_counter_algebra():

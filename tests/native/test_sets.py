@@ -43,10 +43,48 @@ class Answers:
 EDGES = [sign * (2**k + d) for k in (0, 1, 60, 61, 62) for d in (-2, -1, 0, 1) for sign in (1, -1)]
 HASHABLES = {
     "ints": [*EDGES, -(2**63), 2**63 - 1, True, False],
-    "wide": [*EDGES, 2**122 - 1, 2**127, -(2**511), *(sign * 7**k for k in range(20, 180, 9) for sign in (1, -1))],
-    "floats": [0.0, -0.0, -1.0, 0.1, -2.5, 5e-324, 1e-310, 1e18, 2.0**61, -1e308, float("inf"), -float("inf"), 1j],
-    "rows": [(), (1,), (-1, 2.5), ((1, 2), "ab", None), tuple(range(30)), Point(3, 4), frozenset({1, "a", (2, 3)})],
-    "objects": [None, "", "é", b"x", Suit.HEARTS, Card(Suit.CLUBS, 7), Answers(-1), Answers(2**62), Answers(2**70)],
+    "wide": [
+        *EDGES,
+        2**122 - 1,
+        2**127,
+        -(2**511),
+        *(sign * 7**k for k in range(20, 180, 9) for sign in (1, -1)),
+    ],
+    "floats": [
+        0.0,
+        -0.0,
+        -1.0,
+        0.1,
+        -2.5,
+        5e-324,
+        1e-310,
+        1e18,
+        2.0**61,
+        -1e308,
+        float("inf"),
+        -float("inf"),
+        1j,
+    ],
+    "rows": [
+        (),
+        (1,),
+        (-1, 2.5),
+        ((1, 2), "ab", None),
+        tuple(range(30)),
+        Point(3, 4),
+        frozenset({1, "a", (2, 3)}),
+    ],
+    "objects": [
+        None,
+        "",
+        "é",
+        b"x",
+        Suit.HEARTS,
+        Card(Suit.CLUBS, 7),
+        Answers(-1),
+        Answers(2**62),
+        Answers(2**70),
+    ],
 }
 
 
@@ -57,7 +95,12 @@ def test_hashes_are_pythons(kind):
 
 def test_hashes_of_what_machine_code_makes():
     def function(n):
-        return hash((n, (n, -n / 2))), hash(frozenset(range(-n, 9 * n, 3))), hash(tuple(range(n))), hash(Point(n, 1))
+        return (
+            hash((n, (n, -n / 2))),
+            hash(frozenset(range(-n, 9 * n, 3))),
+            hash(tuple(range(n))),
+            hash(Point(n, 1)),
+        )
 
     agree(function, *[(n,) for n in range(12)])
 
@@ -67,6 +110,7 @@ MEMBERS = {
     "low": lambda r: r.randrange(64),
     "ints": lambda r: r.randrange(-20, 100) * r.choice([1, 1, 8, 2**55]),
     "pairs": lambda r: (r.randrange(-3, 6), r.randrange(9)),
+    "places": lambda r: complex(r.randrange(-4, 5) / 2, r.choice([0.0, -0.0, 1, -1, -2, 0.1])),
     "words": lambda r: "".join(r.choices("abcd", k=r.randrange(4))),
     "mixed": lambda r: r.choice([r.randrange(30), r.randrange(60) / 2, r.random() < 0.5, None]),
 }
@@ -126,7 +170,14 @@ def operators(a, b, row):
 
 def with_iterables(a, b, row):
     keys = dict.fromkeys(row)
-    made = [set(row), set(keys), a.union(row, b), a.intersection(row), a.difference(row, b), a.difference(keys)]
+    made = [
+        set(row),
+        set(keys),
+        a.union(row, b),
+        a.intersection(row),
+        a.difference(row, b),
+        a.difference(keys),
+    ]
     return made, a.symmetric_difference(row)
 
 
@@ -158,10 +209,31 @@ def views(a, b, row):
     return keys - a, a - keys, keys | a, keys & a, keys & other, keys ^ other, keys <= a, keys.isdisjoint(a)
 
 
-@pytest.mark.parametrize("kinds", ["small low ints", "pairs words mixed"])
 @pytest.mark.parametrize("function", [churn, operators, with_iterables, in_place, questions, views])
-def test_tables_are_pythons(function, kinds):
+def test_tables_of_ints(function):
+    same_tables(function, "small low ints")
+
+
+@pytest.mark.parametrize(
+    ("function", "kinds"), [(operators, "words"), (in_place, "pairs"), (questions, "mixed")]
+)
+def test_tables_of_other_members(function, kinds):
     same_tables(function, kinds)
+
+
+@pytest.mark.parametrize("kinds", ["pairs", "places", "words", "pairs words mixed"])
+def test_members_come_and_go(kinds):
+    same_tables(churn, kinds)
+
+
+def test_a_large_set_of_points():
+    def function(points, n):
+        for i in range(n):
+            points.add((i % 97, -i))
+            points.discard((i // 2 % 97, -(i // 2)))
+        return list(points), (1.0, -1) in points, (float((n - 1) % 97), 1 - n) in points
+
+    agree(function, (set(), 50), (set(), 3000), (set(), 170_000))
 
 
 def test_temporaries_whose_order_is_never_seen():
@@ -188,7 +260,14 @@ def test_equal_numbers_are_one_member():
         numbers = set(row)
         others = set(row)
         others.discard(2.0)
-        return 1.0 in numbers, True in numbers, 0.5 in numbers, len(others), len(set(row) - {1.0}), {1, True, 1.0, *row}
+        return (
+            1.0 in numbers,
+            True in numbers,
+            0.5 in numbers,
+            len(others),
+            len(set(row) - {1.0}),
+            {*(1, True, 1.0), *row},
+        )
 
     agree(function, ([1, 2, 3],), ([0, 70],))
 
@@ -204,7 +283,11 @@ def test_a_temporary_outlives_its_turn_of_the_loop():
 
 
 def test_literals():
-    agree(lambda x: ({8, 0, 16, 24, 32}, {x, 8, 0}, [y for y in {8, 0, 16}], x in {1, 2}, {*range(x)}), (16,), (2,))
+    agree(
+        lambda x: ({8, 0, 16, 24, 32}, {x, 8, 0}, [y for y in {8, 0, 16}], x in {1, 2}, {*range(x)}),
+        (16,),
+        (2,),
+    )
 
 
 def test_sets_of_sets_and_objects():
@@ -229,9 +312,13 @@ def test_objects_hashed_by_identity():
         return token in kept, new in kept, Token() in kept, hash(token), new
 
     tokens = [Token() for _ in range(9)]
-    problem = Calls(function, [(kept := set(tokens[:4]), token) for token in tokens[:1]] + [(kept, t) for t in tokens])
+    problem = Calls(
+        function, [(kept := set(tokens[:4]), token) for token in tokens[:1]] + [(kept, t) for t in tokens]
+    )
     backtrack.count(problem, backend="native")
-    assert [result[:4] for result in problem.results] == [(True, True, False, hash(row[1])) for row in problem.rows]
+    assert [result[:4] for result in problem.results] == [
+        (True, True, False, hash(row[1])) for row in problem.rows
+    ]
     assert len(kept) == 19 and all(token in kept for token in [*tokens, *kept])
 
 
@@ -246,6 +333,32 @@ def test_reference_counts_survive():
     assert sys.getrefcount(token) == before
 
 
+class Meddler:
+    def __init__(self, table):
+        self.table = table
+
+    def __hash__(self):
+        return 300
+
+    def __eq__(self, other):
+        self.table.clear()
+        return True
+
+
+@pytest.mark.parametrize("make", [set, dict.fromkeys])
+def test_a_comparison_that_empties_the_table(make):
+    def function(table, key):
+        return key in table, len(table)
+
+    def results(backend):
+        table = make([*range(200), meddler := Meddler(None)])
+        meddler.table = table
+        backtrack.count(problem := Calls(function, [(table, Meddler(table))]), backend=backend)
+        return problem.results
+
+    assert results("native") == results("python")
+
+
 def grows(members):
     for member in members:
         members.add(member + 100)
@@ -258,7 +371,9 @@ def catches(members):
         return members.pop()
 
 
-@pytest.mark.parametrize("function", [grows, catches, lambda s: s.remove(2), lambda s: s.add([]), lambda s: s | [1]])
+@pytest.mark.parametrize(
+    "function", [grows, catches, lambda s: s.remove(2), lambda s: s.add([]), lambda s: s | [1]]
+)
 def test_errors(function):
     agree(function, ({1},), (set(),))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..types import ABSENT
 from .primitives import buffer, counting, forget, index, position, rarely, require
-from .registry import Buffer, Stored, implements, models, raw, shared
+from .registry import Buffer, Stored, cold, implements, models, raw, shared
 from .sequences import Searchable
 
 FIRST_CAPACITY = 32
@@ -99,7 +99,7 @@ class Deque(Searchable):
         self.size += by
         self.changes += 1
 
-    @shared
+    @cold
     @raw
     def _grow(self) -> None:
         larger = buffer(2 * self.size)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from .builtins import NotGiven
-from .dicts_table import FIRST_SHIFT, Entries
+from .dicts_table import FIRST_CAPACITY, FIRST_SHIFT, Entries
 from .dicts_views import Items, Keys, Values
-from .primitives import index, rarely, refuse, require, unrolled
-from .registry import implements, models, shared
+from .primitives import index, is_constant, rarely, refuse, require, started, unrolled
+from .registry import cold, implements, models, shared
 
 
 @implements(dict)
@@ -35,6 +35,7 @@ class Dict(Entries):
 
     @staticmethod
     def fromkeys(keys: Any, value: Any = None) -> Any:
+        value = started(value)
         return {key: value for key in keys}
 
     def __contains__(self, key: Any) -> bool:
@@ -98,7 +99,7 @@ class Dict(Entries):
     def clear(self) -> None:
         self.size = 0
         self.changes += 1
-        self._open(FIRST_SHIFT, 8)
+        self._open(FIRST_SHIFT, FIRST_CAPACITY)
 
     def copy(self) -> Any:
         return self._like()._filled(self)
@@ -113,7 +114,7 @@ class Dict(Entries):
             for key, value in items:
                 self[key] = value
         for at in unrolled(len(named)):
-            self[type(named)._fields[at]] = named[at]  # type: ignore[attr-defined,index]
+            self[type(named)._fields[at]] = named[at]  # type: ignore[attr-defined]
 
     def keys(self) -> Any:
         return Keys(self)
@@ -135,10 +136,10 @@ class Dict(Entries):
             return NotImplemented
         return self.size == len(other) and all(item in other.items() for item in self.items())
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
-        both = other._like() if type(self) is dict and isinstance(other, defaultdict) else self._like()  # type: ignore[attr-defined]
+        both = other._like() if type(self) is dict and isinstance(other, defaultdict) else self._like()
         both._filled(self).update(other)
         return both
 
@@ -147,7 +148,7 @@ class Dict(Entries):
         return self
 
 
-@shared
+@cold
 def _assign(target: Any, key: Any, value: Any) -> None:
     target[key] = value
 
@@ -199,9 +200,9 @@ class DefaultDict(Dict):
 
 
 @implements(Counter)
-def counter(items: Any = None) -> Any:
+def counter(items: Any = None, /, **named: Any) -> Any:
     made = Tally()
-    made.update(items)
+    made.update(items, **named)
     return made
 
 
@@ -219,7 +220,7 @@ class Tally(Dict):
     def __delitem__(self, key: Any) -> None:
         self.pop(key, None)
 
-    def update(self, items: Any = None) -> None:
+    def update(self, items: Any = None, /, **named: Any) -> None:
         if not isinstance(items, dict):
             for item in _unmapped(items):
                 self[item] += 1
@@ -228,6 +229,8 @@ class Tally(Dict):
                 self[key] = count + self[key]
         else:
             _update(self, items)
+        if len(named):
+            self.update(dict(**named))
 
     def subtract(self, items: Any = None) -> None:
         for key, count in (
@@ -239,6 +242,8 @@ class Tally(Dict):
         return sum(self.values())
 
     def most_common(self, n: Any = None) -> Any:
+        if is_constant(n) and n == 1:
+            return [max(self.items(), key=lambda item: item[1])] if self.size else []
         ranked = sorted(self.items(), key=lambda item: item[1], reverse=True)
         return ranked if n is None else ranked[: max(0, index(n))]
 
@@ -272,7 +277,7 @@ class Tally(Dict):
 
     def __or__(self, other: Any) -> Any:
         if isinstance(other, dict) and not isinstance(other, Counter):
-            return dict(self) | other  # type: ignore[call-overload]
+            return dict(self) | other
         return self._combined(other, lambda a, b: b if a < b else a, lambda b: b)
 
     def __and__(self, other: Any) -> Any:

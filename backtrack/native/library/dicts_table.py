@@ -12,12 +12,25 @@ from collections.abc import Iterator
 from typing import Any
 
 from .hashing import GOLDEN, is_same_key
-from .primitives import below, buffer, counting, forget, like, move, rarely, require, shift_right
-from .registry import Buffer, Stored, models, raw, shared
+from .primitives import (
+    below,
+    buffer,
+    counting,
+    forget,
+    is_plain,
+    like,
+    move,
+    prefetch,
+    rarely,
+    require,
+    shift_right,
+)
+from .registry import Buffer, Stored, cold, models, raw
 from .sets_table import Bytes, Words, zeroed
 
 EMPTY, VACATED, TAKEN = 0, 1, 1 << 31
-FIRST_SHIFT = 60
+FIRST_SHIFT, FIRST_CAPACITY = 60, 8
+BATCH = 32
 SPARSE = 1 << 14
 """An index of up to this many slots is at most half full; a larger one, three quarters."""
 
@@ -47,7 +60,7 @@ class Entries:
 
     def __init__(self) -> None:
         self.size = self.changes = 0
-        self._open(FIRST_SHIFT, _capacity(FIRST_SHIFT), self)
+        self._open(FIRST_SHIFT, FIRST_CAPACITY, self)
 
     @raw
     def _open(self, shift: int, capacity: int, owner: Any = None) -> None:
@@ -113,14 +126,28 @@ class Entries:
     def _search(self, key: Any, code: int) -> tuple[int, int]:
         """The key's entry and slot; or -1, and the slot that it would get."""
         at, tag = self._start(code)
+        before = self.size, self.changes
         while True:
             word = self.slots[at]
             if below(word ^ tag, self.mask):
-                if not rarely(not is_same_key(self.names[word ^ tag], key, code)):
+                same = is_same_key(self.names[word ^ tag], key, code)
+                self._require_unchanged(before, key)
+                if not rarely(not same):
                     return word ^ tag, at
             elif word == EMPTY:
                 return -1, at
             at = at + 1 & self.mask
+
+    def _require_unchanged(self, before: tuple[int, int], key: Any) -> None:
+        """A user's `__eq__` or `__hash__` may have changed this very dict."""
+        if not (is_plain(self.names) and is_plain(key)):
+            require((self.size, self.changes) == before)
+
+    def _hash_at(self, entry: int) -> int:
+        before = self.size, self.changes
+        code = hash(self.names[entry])
+        self._require_unchanged(before, None)
+        return code
 
     def _find(self, key: Any) -> int:
         return self._search(key, hash(key))[0]
@@ -139,18 +166,18 @@ class Entries:
     def _insert(self, key: Any, code: int, slot: int, value: Any) -> None:
         if rarely(self.spare == 0):
             slot = self._rebuild(code)
-        self._append(key, code, slot, value)
+        self.slots[slot] = self._start(code)[1] | self.end
+        self._append(key, value)
         self.size += 1
 
     @raw
-    def _append(self, key: Any, code: int, slot: int, value: Any) -> None:
+    def _append(self, key: Any, value: Any) -> None:
         entry = self.end
-        self.slots[slot] = self._start(code)[1] | entry
         self.names[entry], self.contents[entry] = key, value
         self.end = entry + 1
         self.spare -= 1
 
-    @shared
+    @cold
     @raw
     def _rebuild(self, code: int) -> int:
         """Make room and drop the dead. Gives the free slot for a hash."""
@@ -160,9 +187,19 @@ class Entries:
         self.changes += 1
         for entry in counting(0, end):
             if dead is None or not dead[entry]:
-                own = hash(names[entry])
-                self._append(names[entry], own, self._free_slot(own), contents[entry])
+                self._append(names[entry], contents[entry])
+        for first in counting(0, (self.size + BATCH - 1) // BATCH):
+            self._index(BATCH * first, min(BATCH, self.size - BATCH * first))
         return self._free_slot(code)
+
+    @raw
+    def _index(self, first: int, count: int) -> None:
+        """Give these entries their slots. All are fetched first, so that the waits for memory overlap."""
+        codes = [self._hash_at(first + i) for i in counting(0, count)]
+        for code in codes:
+            prefetch(self.slots, self._start(code)[0])
+        for i, code in enumerate(codes):
+            self.slots[self._free_slot(code)] = self._start(code)[1] | first + i
 
     @raw
     def _delete(self, entry: int, slot: int) -> None:
@@ -220,4 +257,4 @@ class Entries:
     def _entries(self, any_order: bool) -> Iterator[Any]:
         """Each key and its hash, as sets give theirs."""
         for entry in self._alive():
-            yield self.names[entry], hash(self.names[entry])
+            yield self.names[entry], self._hash_at(entry)

@@ -16,7 +16,8 @@ from .primitives import (
     shift_right,
     unrolled,
 )
-from .registry import raw, shared
+from .registry import cold, raw, shared
+from .text import CODES
 
 MODULUS = (1 << 61) - 1
 """Numbers hash to their value modulo this prime, so that equal ones of different types hash alike."""
@@ -30,8 +31,10 @@ _XX1, _XX2, _XX5 = 11400714785074694791 - (1 << 64), 14029467366897019727 - (1 <
 @raw
 def of_int(value: Any) -> int:
     value = +value
-    if bits(value) > 64 or rarely(not below(value + (1 << 60), 1 << 61)):
-        return _of_large(value)
+    if bits(value) > 64:
+        return _of_wide(value)
+    if rarely(not below(value + MODULUS - 1, 2 * MODULUS - 1)):
+        return _of_long(value)
     return _legal(value)
 
 
@@ -54,9 +57,14 @@ def _signed(total: int, negative: bool) -> Any:
     return _legal(choose(negative, -total, total))
 
 
+@cold
+def _of_long(value: int) -> int:
+    return _of_wide(value)
+
+
 @shared
 @raw
-def _of_large(value: int) -> int:
+def _of_wide(value: int) -> int:
     size, total = choose(value < 0, -value, value), 0
     for k in unrolled(bits(value) // 64):
         word = _doubled(low_word(size >> 64 * k), 0)
@@ -143,5 +151,19 @@ def rough(point: Any, factor: int = GOLDEN) -> Any:
 def is_same_key(held: Any, key: Any, code: int) -> Any:
     """Whether a table takes `key`, whose hash is `code`, for the one that it holds."""
     if is_plain(held) and is_plain(key):
-        return held == key
+        if isinstance(held, str) and isinstance(key, str):
+            return not rarely(not _is_same_text(held, key)) or _are_equal(held, key)
+        return is_same_object(held, key) or held == key
     return is_same_object(held, key) or hash(held) == code and bool(held == key)
+
+
+def _is_same_text(a: Any, b: Any) -> Any:
+    """The two cheap ways for strings to be equal: as one character, and as one stretch of memory."""
+    return a.word == b.word and (
+        below(a.word, CODES) or a.items is b.items and (a.start, a.size) == (b.start, b.size)
+    )
+
+
+@cold
+def _are_equal(a: Any, b: Any) -> Any:
+    return a == b

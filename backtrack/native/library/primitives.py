@@ -219,7 +219,7 @@ def is_marked(holder: Any, name: str) -> bool:
 
 
 def holds_points(items: Any, value: Any = None) -> bool:
-    """Whether this buffer holds one kind of float, complex or short tuple of numbers; and that of the value."""
+    """Whether this buffer and the value hold just one kind of float, complex or short tuple of numbers."""
     _primitive()
 
 
@@ -250,4 +250,9 @@ def cloned(original: Any, convert: Any) -> Any:
 
 def prefetch(items: Any, at: int) -> None:
     """Start to bring this element of a buffer into the processor's cache."""
+    _primitive()
+
+
+def equal(a: Any, b: Any) -> bool:
+    """`a is b or a == b`, which is how containers compare their items."""
     _primitive()

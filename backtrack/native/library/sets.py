@@ -112,7 +112,7 @@ def _subtract(target: Any, items: Any) -> None:
         for item in items:
             target._discard(item)
     elif target is items:
-        return target._clear()  # type: ignore[no-any-return]
+        return target._clear()
     elif target._is_loose() and _both_ints(target, items) and target._is_low():
         return target._set_low(target.low & ~items.low)  # type: ignore[no-any-return]
     else:
@@ -160,7 +160,7 @@ def _toggle(target: Any, items: Any) -> None:
     if isinstance(items, Table):
         like(target.keys, items.keys)
         if target is items:
-            return target._clear()  # type: ignore[no-any-return]
+            return target._clear()
         if target._is_loose() and target._is_low() and items._is_low():
             return target._set_low(target.low ^ items.low)  # type: ignore[no-any-return]
     _toggle_each(target, items)
@@ -333,9 +333,11 @@ class Set(Algebra):
         self._add(item)
 
     def discard(self, item: Any) -> None:
+        mark(self, "picked")
         self._discard(_as_key(item))
 
     def remove(self, item: Any) -> None:
+        mark(self, "picked")
         require(self._discard(_as_key(item)), KeyError)
 
     @raw

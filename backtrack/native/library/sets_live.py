@@ -1,4 +1,4 @@
-"""Reading and replacing the table of a real set, so that its order survives the trip to machine code and back.
+"""Reading and replacing a real set's table, so that its order survives the trip to machine code and back.
 
 After the object's header CPython has: the slots not empty, the members, the mask, the table's address, a
 cached hash, pop's finger, and a table of 8 slots for small sets. A slot is a key's address and its hash.

@@ -1,11 +1,12 @@
-"""The table behind set and frozenset. Each member is in the slot where CPython has it, so the order is the same.
+"""The table behind set and frozenset. Each member is in the slot where CPython has it, so orders agree.
 
 A search for a hash starts at its low bits, looks at a run of slots, and jumps on by its higher bits.
 Three things make that cheaper here, and none moves a member:
 
 - Each slot has a one-byte tag, so one instruction looks at a whole run.
-- A set of ints also has its members from 0 to 63 as the bits of `low`.
-- A lasting set of points that come and go has `hints`: slots by a quicker hash, in a table that is nearly empty.
+- A set of ints also has its members from 0 to 63 as the bits of `low`. `high` has the bit `key % 64` for
+  each other member that it has had, which rules most strangers out.
+- Any other set whose members are removed one by one has `hints`: their slots, in a nearly empty table.
 
 A temporary set of ints whose order nothing ever asks for is *loose*: those members are only in `low`.
 """
@@ -26,11 +27,12 @@ from .primitives import (
     foreign,
     forget,
     holds_nothing,
+    holds_points,
     holds_words,
     is_marked,
+    is_plain,
     is_temporary,
     is_word,
-    holds_points,
     like,
     mark,
     matching,
@@ -40,7 +42,7 @@ from .primitives import (
     require,
     shift_right,
 )
-from .registry import Buffer, Stored, raw, shared
+from .registry import Buffer, Stored, cold, raw, shared
 from .sets_live import IS_KNOWN
 
 EMPTY, VACATED, TAKEN = 0, 1, 128
@@ -51,6 +53,9 @@ SMALLEST, RUN, PADDING = 8, 10, 16
 
 HINT, MAX_HINTED = 1 << 20, 1024
 """A hint is the sum of this and the slot, over the members that share it. Larger tables have none."""
+
+PATIENCE = 3
+"""The searches that a table does without hints. A copy that is soon thrown away needs none."""
 
 
 class Words(Buffer):
@@ -89,15 +94,19 @@ def _run(at: int, mask: int) -> Any:
     return choose(at + RUN - 1 <= mask, (1 << RUN) - 1, 1)
 
 
+@cold
 @raw
-def _first_empty(tags: Any, mask: int, code: int) -> int:
-    start = at = code & mask
-    while tags[at] != EMPTY:
-        at += 1
-        if at == start + RUN or start + RUN - 1 > mask:
-            code = shift_right(code, 5)
-            start = at = start * 5 + 1 + code & mask
-    return at
+def _taken_from(tags: Any, start: int, mask: int) -> int:
+    """A bit for each of 64 slots that has a member."""
+    taken = 0
+    for at in counting(0, 4 if start < mask else 0):
+        taken |= matching(tags, start + 16 * at, TAKEN, or_more=True) << 16 * at
+    return taken
+
+
+@raw
+def _bit(at: int) -> Any:
+    return choose(below(at, 64), 1 << (at & 63), 0)
 
 
 @raw
@@ -105,8 +114,16 @@ def slots_over(count: int) -> Any:
     return choose(count < SMALLEST, SMALLEST, 1 << 64 - foreign("llvm.ctlz", int, count, False))
 
 
+def _word(places: list[int]) -> int:
+    word = sum([1 << at for at in places])
+    return word - (word >> 63 << 64)
+
+
 class Table:
-    """`size` members in `mask + 1` slots, of which `filled` are not empty."""
+    """`size` members in `mask + 1` slots, of which `filled` are not empty.
+
+    Of the first 64 slots, `taken` has a bit for each with a member, and `used` for each that is not empty.
+    """
 
     size: int
     hints: Any
@@ -114,13 +131,14 @@ class Table:
     def __init__(self, slots: int = SMALLEST) -> None:
         if not IS_KNOWN:
             refuse("sets are not supported on this version of Python")
-        self.size = self.low = self.finger = 0
+        self.size = self.low = self.high = self.finger = 0
         self.code = -1
         self._open(slots, self)
 
     @raw
     def _open(self, slots: int, owner: Any = None) -> None:
-        self.mask, self.filled, self.hints = slots - 1, 0, None
+        self.mask, self.hints = slots - 1, None
+        self.filled = self.taken = self.used = self.searches = 0
         self.keys, self.hashes = buffer(slots, owner), buffer(slots, owner)
         self.tags = zeroed(slots + PADDING, owner, Bytes)
 
@@ -137,10 +155,12 @@ class Table:
                 tags[at] = VACATED
             elif addresses[at]:
                 keys[at], tags[at] = following(), code * GOLDEN >> 57 & 127 | TAKEN
-        low = sum([1 << key for key in members if 0 <= key < 64]) if ints else 0
         return {
             "size": len(members),
-            "low": low - (low >> 63 << 64),
+            "low": _word([key for key in members if 0 <= key < 64]) if ints else 0,
+            "high": _word([*{key & 63 for key in members if not 0 <= key < 64}]) if ints else 0,
+            "taken": _word([at for at in range(64)[: len(hashes)] if tags[at] >= TAKEN]),
+            "used": _word([at for at in range(64)[: len(hashes)] if tags[at]]),
             "finger": finger,
             "code": -1,
             "mask": len(hashes) - 1,
@@ -149,6 +169,7 @@ class Table:
             "hashes": Buffer(hashes),
             "tags": Bytes(memoryview(tags)),
             "hints": None,
+            "searches": 0,
         }
 
     # What is known when compiling
@@ -160,7 +181,12 @@ class Table:
         return holds_words(self.keys) and is_temporary(self) and not is_marked(self, "ordered")
 
     def _is_hinted(self) -> bool:
-        return is_marked(self, "churned") and holds_points(self.keys) and not is_temporary(self)
+        return (
+            is_marked(self, "picked")
+            and is_plain(self.keys)
+            and not self._has_ints()
+            and not is_temporary(self)
+        )
 
     # Looking
 
@@ -176,7 +202,7 @@ class Table:
         if self._has_ints() and is_word(key):
             if below(key, 64):
                 return self.low >> key & 1 != 0
-            return self.size != population(self.low) and _find_apart(self, key) >= 0
+            return self.high >> (key & 63) & 1 != 0 and _find_apart(self, key) >= 0
         if self._has_ints() and not holds_nothing(self.keys):
             mark(self, "ordered")  # 1.0 and True must find 1 in the table
         return self._locate(key, code) >= 0
@@ -184,34 +210,42 @@ class Table:
     @raw
     def _locate(self, key: Any, code: Any) -> Any:
         """The key's slot, or -1. Its hash may be None."""
-        if not (self._is_hinted() and holds_points(self.keys, key)):
-            return self._find(key, hash(key) if code is None else code)
+        points = holds_points(self.keys)
+        hinted = self._is_hinted() and (holds_points(self.keys, key) if points else is_plain(key))
+        if not (points and hinted):
+            code = hash(key) if code is None else code
+            if not hinted:
+                return self._find(key, code)
         hints = self.hints
         if hints is not None:
-            hint = hints[self._hint_at(key)]
+            hint = hints[self._hint_at(key, code)]
             if not rarely(hint >= 2 * HINT):
                 slot = hint & HINT - 1
-                return slot if hint and self.keys[slot] == key else -1
-        return self._find_unhinted(key)
+                found = (
+                    hint and (points or self.hashes[slot] == code) and is_same_key(self.keys[slot], key, code)
+                )
+                return slot if found else -1
+        return self._find_unhinted(key, code)
 
     @raw
-    def _hint_at(self, key: Any) -> Any:
-        return shift_right(rough(key), 51) & 8 * self.mask + 7
+    def _hint_at(self, key: Any, code: Any) -> Any:
+        return shift_right(rough(key) if holds_points(self.keys) else code * GOLDEN, 51) & 8 * self.mask + 7
 
     @raw
     def _hint(self, slot: int, sign: int) -> None:
         hints = self.hints
         if self._is_hinted() and hints is not None:
-            hints[self._hint_at(self.keys[slot])] += sign * (HINT + slot)
+            hints[self._hint_at(self.keys[slot], self.hashes[slot])] += sign * (HINT + slot)
 
-    @shared
+    @cold
     @raw
-    def _find_unhinted(self, key: Any) -> Any:
-        if self.hints is None and self.mask < MAX_HINTED:
+    def _find_unhinted(self, key: Any, code: Any) -> Any:
+        self.searches += 1
+        if self.hints is None and self.searches > PATIENCE and self.mask < MAX_HINTED:
             self.hints = zeroed(8 * self.mask + 8, None, Words)
             for slot in self._slots():
                 self._hint(slot, 1)
-        return self._find(key, hash(key))
+        return self._find(key, hash(key) if code is None else code)
 
     @raw
     def _find(self, key: Any, code: int) -> Any:
@@ -220,10 +254,15 @@ class Table:
         at = choose(mask < PADDING, 0, code & mask)  # a small table is seen whole
         run = choose(mask < PADDING, -1, _run(at, mask))
         while True:
-            hits = matching(tags, at, tag)
+            hits = all_hits = matching(tags, at, tag)
             while hits:
                 slot = at + lowest(hits)
-                if not rarely(not is_same_key(self.keys[slot], key, code)):
+                same = is_same_key(self.keys[slot], key, code)
+                if not (
+                    is_plain(self.keys) and is_plain(key)
+                ):  # a user's method may have changed this very set
+                    require(self.tags is tags and matching(tags, at, tag) == all_hits)
+                if not rarely(not same):
                     return slot
                 hits &= hits - 1
             if matching(tags, at, EMPTY) & run:
@@ -236,14 +275,16 @@ class Table:
     def _slots(self) -> Iterator[int]:
         """Those of the members. As in CPython, the table may change on the way if the size does not."""
         size, start, ahead = self.size, 0, -1
-        while start <= self.mask:
-            taken = matching(self.tags, start, TAKEN, or_more=True) & ahead
+        while True:
+            taken = (self.taken if start == 0 else _taken_from(self.tags, start, self.mask)) & ahead
             if taken:
                 yield start + lowest(taken)
                 require(self.size == size)
                 ahead = ~(taken ^ taken - 1)
+            elif start + 64 > self.mask:
+                return
             else:
-                start, ahead = start + 16, -1
+                start, ahead = start + 64, -1
 
     def __iter__(self) -> Iterator[Any]:
         mark(self, "ordered")
@@ -256,26 +297,31 @@ class Table:
 
     @raw
     def _ints(self) -> Iterator[Any]:
-        """The members of a set of ints, with those in `low` first and rising. The set must not change meanwhile."""
+        """The members of a set of ints, in any order. The set must not change meanwhile."""
         if holds_nothing(self.keys):
             return
-        low, at = self.low, -1
+        low = self.low if self._is_loose() else choose(self.size == population(self.low), self.low, 0)
+        start, taken = 0, self.taken
         for _ in counting(0, self.size):
-            if rarely(low == 0):
-                at = _next_high(self.tags, self.keys, at)
-                key = self.keys[at]
-            else:
+            if low:
                 key = lowest(low)
                 low &= low - 1
+            else:
+                while not taken:
+                    start += 64
+                    taken = _taken_from(self.tags, start, self.mask)
+                key = self.keys[start + lowest(taken)]
+                taken &= taken - 1
             yield key
 
     def _entries(self, any_order: bool) -> Iterator[Any]:
         """Each member and its hash."""
-        if any_order and self._has_ints():
+        if not any_order:
+            mark(self, "ordered")
+        if self._is_loose():
             for key in self._ints():
                 yield key, hash(key)
         else:
-            mark(self, "ordered")
             for at in self._slots():
                 yield self.keys[at], self.hashes[at]
 
@@ -296,46 +342,47 @@ class Table:
 
     @raw
     def _insert(self, key: Any, code: int) -> None:
-        """Put a new member in the last vacated slot on the way to an empty one, or else in that."""
-        tags, mask, jump = self.tags, self.mask, code
-        at, slot = code & mask, -1
-        while True:
-            run = _run(at, mask)
-            empty = matching(tags, at, EMPTY) & run
-            vacated = matching(tags, at, VACATED) & run & (empty ^ empty - 1)
-            slot = choose(vacated, at + 63 - foreign("llvm.ctlz", int, vacated, False), slot)
-            if empty:
-                break
-            jump = shift_right(jump, 5)
-            at = at * 5 + 1 + jump & mask
-        self._place(choose(slot < 0, at + lowest(empty), slot), key, code)
-        self._count(key, slot < 0)
-
-    @raw
-    def _append(self, key: Any, code: int) -> None:
-        """Add a new member to a table without vacated slots."""
-        admit(self.keys, key)
-        if self._is_loose():
-            return self._add(key)
-        self._place(_first_empty(self.tags, self.mask, code), key, code)
-        self._count(key, True)
-
-    def _place(self, slot: int, key: Any, code: int) -> None:
-        self.tags[slot], self.keys[slot], self.hashes[slot] = _tag(code), key, code
-        self._hint(slot, 1)
-
-    @raw
-    def _count(self, key: Any, was_empty: bool) -> None:
-        self._flip(key)
+        """Add what is not yet a member."""
+        filled = self.filled
+        self._place(self._vacancy(code, is_marked(self, "churned") or not is_temporary(self)), key, code)
+        if self._has_ints():
+            self.low |= _bit(key)
+            self.high |= _bit(key & 63) ^ _bit(key)
         self.size += 1
-        self.filled += was_empty
-        if rarely(self.filled * 5 >= self.mask * 3) and was_empty:
+        if rarely(self.filled * 5 >= self.mask * 3) and self.filled > filled:
             self._grow()
 
     @raw
-    def _flip(self, key: Any) -> None:
-        if self._has_ints():
-            self.low ^= choose(below(key, 64), 1 << (key & 63), 0)
+    def _vacancy(self, code: int, may_reuse: bool) -> Any:
+        """The last vacated slot on the way to an empty one, or else that."""
+        mask = self.mask
+        at, slot = code & mask, -1
+        while True:
+            if mask < 64:
+                empty, vacated = ~self.used >> at, (self.used & ~self.taken) >> at
+            else:
+                empty, vacated = matching(self.tags, at, EMPTY), matching(self.tags, at, VACATED)
+            run = _run(at, mask)
+            empty &= run
+            if may_reuse:
+                vacated &= run & (empty ^ empty - 1)
+                slot = choose(vacated, at + 63 - foreign("llvm.ctlz", int, vacated, False), slot)
+            if empty:
+                self.filled += slot < 0
+                return choose(slot < 0, at + lowest(empty), slot)
+            code = shift_right(code, 5)
+            at = at * 5 + 1 + code & mask
+
+    def _append(self, key: Any, code: int) -> None:
+        """Add what is not yet a member, to a set that may be loose."""
+        admit(self.keys, key)
+        return self._add(key) if self._is_loose() else self._insert(key, code)
+
+    def _place(self, slot: int, key: Any, code: int) -> None:
+        self.tags[slot], self.keys[slot], self.hashes[slot] = _tag(code), key, code
+        self.taken |= _bit(slot)
+        self.used |= _bit(slot)
+        self._hint(slot, 1)
 
     @raw
     def _discard(self, key: Any, code: Any = None) -> bool:
@@ -347,7 +394,6 @@ class Table:
             return found != 0  # type: ignore[no-any-return]
         if not is_word(key):
             mark(self, "ordered")
-        mark(self, "churned")
         slot = self._locate(key, code)
         if slot >= 0:
             self._vacate(slot)
@@ -355,32 +401,34 @@ class Table:
 
     @raw
     def _vacate(self, slot: int) -> None:
-        self._flip(self.keys[slot])
+        mark(self, "churned")
+        if self._has_ints():
+            self.low ^= _bit(self.keys[slot])
         self._hint(slot, -1)
         self.tags[slot] = VACATED
+        self.taken &= ~_bit(slot)
         forget(self.keys, slot)
         self.size -= 1
 
     def _clear(self) -> None:
-        self.size = self.low = 0
+        self.size = self.low = self.high = 0
         self._open(SMALLEST)
 
     @raw
     def _grow(self) -> None:
         self._resize(self.size * choose(self.size > 50000, 2, 4))
 
-    @shared
+    @cold
     @raw
     def _resize(self, least: int) -> None:
         """Move to more than `least` slots, none of them vacated."""
-        tags, keys, hashes, mask = self.tags, self.keys, self.hashes, self.mask
+        tags, keys, hashes, mask, taken = self.tags, self.keys, self.hashes, self.mask, self.taken
         self._open(slots_over(least))
-        for group in counting(0, mask + 16 >> 4):
-            taken = matching(tags, 16 * group, TAKEN, or_more=True)
-            self.filled += population(taken)
+        for group in counting(0, mask + 64 >> 6):
+            taken = _taken_from(tags, 64 * group, mask) if group else taken
             while taken:
-                at = 16 * group + lowest(taken)
-                self._place(_first_empty(self.tags, self.mask, hashes[at]), keys[at], hashes[at])
+                at = 64 * group + lowest(taken)
+                self._place(self._vacancy(hashes[at], False), keys[at], hashes[at])
                 taken &= taken - 1
 
     @raw
@@ -396,6 +444,7 @@ class Table:
             for at in other._slots():
                 self.keys[at] = other.keys[at]
         self.size, self.filled, self.low, self.hints = other.size, other.filled, other.low, None
+        self.high, self.taken, self.used = other.high, other.taken, other.used
 
     def _set_low(self, low: int) -> None:
         """Set all the members of a loose set that has none in its table."""
@@ -413,17 +462,9 @@ def _add_apart(table: Any, key: int) -> None:
         table._insert(key, hash(key))
 
 
-@raw
-def _next_high(tags: Any, keys: Any, at: int) -> int:
-    """The next slot whose member is not in `low`. There must be one."""
-    while True:
-        at += 1
-        if tags[at] >= TAKEN and not below(keys[at], 64):
-            return at
-
-
 def restore(
-    make: Any, mask: int, filled: int, finger: int, keys: Stored, hashes: Stored, tags: Stored, **rest: Any) -> Any:
+    make: Any, mask: int, filled: int, finger: int, keys: Stored, hashes: Stored, tags: Stored, **rest: Any
+) -> Any:
     """The real set that `make` gives for a list of the members, with this table."""
     marks = tags.read(mask + 1)
     slots = [at for at, tag in enumerate(marks) if tag >= TAKEN]

@@ -27,7 +27,7 @@ from .primitives import (
     position,
     require,
 )
-from .registry import Buffer, Stored, per_type, raw, shared
+from .registry import Buffer, Stored, cold, per_type, raw, shared
 from .scanning import Run, all_bits, matches, search
 
 CODES = 0x110000
@@ -118,13 +118,14 @@ class Text(Run):
             return True  # a text with a known hash was loaded, and is the first in its buffer
         return self.size == other.size and matches(self, 0, other)
 
+    @raw
     def __hash__(self) -> int:
         word = self.word
-        if word < -1 or word >= CODES:
+        if not below(word + 1, CODES + 1):
             return word
         return hash_of(word) if below(word, 256) else self._hash()
 
-    @shared
+    @cold
     @raw
     def _hash(self) -> int:
         """Python hashes the codes at the least width that holds them all."""

@@ -99,6 +99,11 @@ class MemoryWriter(Writer):
             value = self.value(f"{'zext' if leaf == 'i1' else 'trunc'} {leaf} {value} to {stored}")
         self.lines.append(f"store {stored} {value}, {rest}")
 
+    def _prefetch(self, op: Op) -> None:
+        pointer = self.pointer(self.layouts[op.detail], op.args[0], HEADER, op.args[1])
+        leaves, args = ["ptr", "i32", "i32", "i32"], [pointer, "1", "3", "1"]  # to write, and to keep near
+        self.lines.append(self.call("llvm.prefetch.p0", "void", leaves, args))
+
     def _matching(self, op: Op) -> None:
         ref, test = op.detail
         layout = self.layouts[ref]

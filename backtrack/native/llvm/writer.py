@@ -62,7 +62,8 @@ class Writer:
         name = self.module.names[self.function]
         base = f"ptr align 8 dereferenceable({self.facts.hot}) %base"
         linkage = "" if name == "@entry" else "internal fastcc "
-        head = f"define {linkage}{self.returns} {name}({', '.join([base, *parameters])}) nounwind {{"
+        traits = "nounwind" + " cold noinline optsize" * self.function.cold
+        head = f"define {linkage}{self.returns} {name}({', '.join([base, *parameters])}) {traits} {{"
         return "\n".join([head, *self.allocas, "br label %b0", *self.lines, "}"])
 
     # Small parts

@@ -3,6 +3,7 @@
 from ..library import hashing
 from ..library import primitives as stubs
 from ..library.registry import Buffer, is_model
+from ..live import class_attribute
 from ..refusal import Refusal
 from ..types import FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, Union, describe
 from . import attributes, calls, numbers, operators
@@ -21,7 +22,7 @@ def _hash(b: Builder, value: Value) -> Value:
             return constant(hash(kind.value))
         if isinstance(kind, Scalar):
             return calls.helper(b, hashing.of_float if cls is float else hashing.of_int, member)
-        if cls.__hash__ is tuple.__hash__:
+        if class_attribute(cls, "__hash__") is tuple.__hash__:
             return calls.helper(
                 b, hashing.of_tuple, struct(tuple, items_of(member)) if is_short_tuple(kind) else member
             )
@@ -107,3 +108,8 @@ def _matching(b: Builder, items: Value, at: Value, byte: Value, or_more: Value |
     b.inference.store(_ref(items), "item", INT)
     detail = _ref(items), "uge" if or_more and known(or_more) else "eq"
     return Value(INT, (b.op("matching", "i64", items.atom, at.atom, byte.atom, detail=detail),))
+
+
+@_means(stubs.prefetch)
+def _prefetch(b: Builder, items: Value, at: Value) -> None:
+    b.op("prefetch", "", items.atom, at.atom, detail=_ref(items))

@@ -20,7 +20,7 @@ def specialised(functions: list[Function], layouts: Layouts, facts: Facts) -> Fu
     """The copy of the first function. Branches that the facts decide are gone from it."""
     twins = {function: Function(function.name) for function in functions}
     for function, twin in twins.items():
-        twin.parameters, twin.result = function.parameters, function.result
+        twin.parameters, twin.result, twin.cold = function.parameters, function.result, function.cold
     for function, twin in twins.items():
         _copy(function, twin, twins, layouts, facts)
     return twins[functions[0]]

@@ -10,16 +10,22 @@ in use to the other.
 import ctypes
 import mmap
 import sys
+from contextlib import suppress
 
 from ..layout import CONTROL, OVERREAD
 
 MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2 + 1)).from_address(0)).cast("B")
 """The address space, so that an address is an index."""
 
+WORDS = MEMORY.cast("q")
+
 STOP, ABORT, TOP, LIMIT, END, DEPTH = map(CONTROL.index, ("stop", "abort", "top", "limit", "end", "depth"))
 
 USUAL = 1 << 20
 """The bytes round the base that most searches need."""
+
+HUGE_PAGE = 1 << 21
+"""Past this, a large region asks for huge pages: page faults would be half the time of a large table."""
 
 
 class Region:
@@ -28,6 +34,9 @@ class Region:
     def __init__(self, size: int) -> None:
         self.size = size
         self._mapping = mmap.mmap(-1, size + 4 * OVERREAD, access=mmap.ACCESS_COPY)
+        if size > 4 * HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
+            with suppress(OSError):  # the kernel may lack them
+                self._mapping.madvise(mmap.MADV_HUGEPAGE, HUGE_PAGE)
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping)) + 2 * OVERREAD
         self.end = self.start + size
         self.words = memoryview(self._mapping)[2 * OVERREAD + size // 2 :].cast("q")  # from the middle, for a base
