@@ -31,13 +31,13 @@ class Explanation(NamedTuple):
 
 def explain(problem: Problem[Any]) -> Explanation:
     """Say whether the problem compiles, without searching it."""
-    from .native.program import analyse
+    from .native.program import Request, analyse
     from .native.refusal import Refusal
 
     contract.validate(problem)
     cursor = Walk(problem, Options(backend="python")).cursor
     try:
-        list(analyse(problem, cursor, {}))
+        list(analyse(Request(problem, cursor, {})))
     except Refusal as refusal:
         return Explanation(type(problem).__name__, False, str(refusal))
     return Explanation(type(problem).__name__, True)

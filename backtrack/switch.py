@@ -15,7 +15,7 @@ from .solution import take_snapshot
 
 if TYPE_CHECKING:
     from .native.build import Build
-    from .native.program import Catalogue, Program, Widths
+    from .native.program import Catalogue, Program, Request, Widths
     from .native.runtime.machine import Machine
 
 COMPILE_AFTER = 0.08
@@ -29,6 +29,8 @@ WAIT = 0.02
 
 FIRST_SLICE = 50_000
 """The most nodes before the choice of build is first looked at again."""
+
+LONG_PATH = 100
 
 
 class Ledger:
@@ -68,7 +70,7 @@ class Switch:
         self.pauses = ledger.pauses
         self.started = False  # machine code has run
         self.failures = 0
-        self.native_seconds = 0.0
+        self.python_seconds = self.native_seconds = 0.0
         self.review = min(10 * ledger.entry, SPECIALISE_AFTER / 2)  # when to look for a better build
         self.gain = 0.0  # seconds saved by machine code, less what it has cost
 
@@ -116,8 +118,27 @@ class Switch:
         try:
             self.cursor.take = None if self.pauses else take
             action()
+        except NotCompilable:
+            raise
+        except Exception as error:
+            from .native.live import TooLarge
+
+            if isinstance(error, TooLarge):
+                self.owed = 2 * self._request().seconds
+            elif self.backend == "native":
+                raise
+            else:  # a fault in the compiler need not stop a search that Python can do
+                self.settle()
+                self.backend, self.ledger.price = "python", float("inf")
         finally:
             self.cursor.take = take
+
+    def _request(self) -> "Request":
+        from .native.program import Request
+
+        earned = max(0.003, self.python_seconds + self.ledger.last)
+        limited = self.backend == "auto" and not self.started
+        return Request(self.problem, self.cursor, self.widths, earned if limited else float("inf"))
 
     def _enter(self) -> None:
         ledger, insists = self.ledger, self.backend == "native"
@@ -134,9 +155,9 @@ class Switch:
 
     def _find(self, catalogue: "Catalogue") -> bool:
         began = perf_counter()
-        fit = catalogue.find(self.problem, self.cursor, self.widths, special=self.started)
+        fit = catalogue.find(self._request(), special=self.started)
         if fit and not fit.machine and self.started and fit.build.facts.special:
-            general = catalogue.find(self.problem, self.cursor, self.widths, special=False)
+            general = catalogue.find(self._request(), special=False)
             if general and general.build is not fit.build:
                 self.better, fit = fit.build, general
         if fit:
@@ -152,7 +173,7 @@ class Switch:
         from .native.refusal import Refusal
 
         ledger.catalogue = ledger.catalogue or Catalogue()
-        job, self.job = self.job or ledger.catalogue.compile(self.problem, cursor, self.widths), None
+        job, self.job = self.job or ledger.catalogue.compile(self._request()), None
         try:
             self.job = job if next(job, True) is None else None
         except Refusal as refusal:
@@ -180,7 +201,7 @@ class Switch:
                 self.review = SPECIALISE_AFTER
             else:
                 self.review = float("inf")
-                self.better = self.program.build(self.problem, self.cursor, special=True)
+                self.better = self.program.build(self._request(), special=True)
 
     # Leaving
 
@@ -203,6 +224,7 @@ class Switch:
         """Count a slice that Python ran."""
         ledger = self.ledger
         self.owed -= seconds
+        self.python_seconds += seconds
         if self.backend == "auto":
             ledger.credit += seconds
         if nodes:
@@ -225,7 +247,10 @@ class Switch:
             self.machine.close(last)
             self.machine = None
 
-    def close(self) -> None:
+    def close(self, unwind: bool) -> None:
+        """With `unwind`, machine code undoes a long path before it hands the state back."""
+        if unwind and self.machine and self.cursor.height >= LONG_PATH and not self.machine.closed:
+            self.machine.unwind()
         self.settle(last=True)
         ledger = self.ledger
         ledger.last = self.cursor.nodes * ledger.per_node

@@ -106,7 +106,7 @@ class Walk:
     def close(self, error: BaseException | None = None) -> None:
         """Undo every applied move. If an error ends the walk, note on it where that happened."""
         try:
-            self.switch.close()
+            self.switch.close(unwind=error is None or isinstance(error, GeneratorExit))
         except BaseException:
             contract.condemn(self.owner, "writing the state back from machine code")
             raise

@@ -46,6 +46,7 @@ class Layout:
         self.entry = 0  # in the collector's table
         self.written: set[str] = set()
         self.allocated = False  # machine code makes such objects
+        self.is_hot = False  # such objects can change, and so belong to every snapshot
         self.overread = False  # it is read by vector loads
         self.escapes = ref.stored.type is not None
 
@@ -54,11 +55,6 @@ class Layout:
 
     def size(self, count: int = 1) -> int:
         return HEADER + (count * self.row.size + 7 & -8)
-
-    @property
-    def is_hot(self) -> bool:
-        """Whether such objects can change, and so belong to every snapshot."""
-        return bool(self.written) or self.allocated
 
 
 class Layouts:
@@ -91,9 +87,15 @@ class Layouts:
                 for kind in layout.fields.values():
                     for ref in kind.refs():
                         self[ref]
-        changing = filter(self._changes, self.all())
+        self.live = [self.root]  # those that a state can hold
+        for layout in self.live:
+            layout.is_hot = bool(layout.written) or layout.allocated
+            self.live += {held: None for held in self.held(layout) if held not in self.live}
+        changing = filter(self._changes, self.live)
         # Objects come first, since sets may hash them.
-        self.changing = sorted(changing, key=lambda layout: is_model(layout.cls) + hasattr(layout.cls, "_late"))
+        self.changing = sorted(
+            changing, key=lambda layout: is_model(layout.cls) + hasattr(layout.cls, "_late")
+        )
 
     def __getitem__(self, ref: Ref) -> Layout:
         ref = ref.find()

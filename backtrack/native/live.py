@@ -6,6 +6,7 @@ Only the attributes that the search reaches are looked at, so the others may hol
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from operator import attrgetter
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType, UnionType
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from ..solution import take_path, take_snapshot
 from .inference import Inference
 from .library.objects import keyword_class
 from .library.registry import FUNCTIONS, MODELS, Buffer, is_model, lookup
+from .library.tuples import boxed
 from .refusal import Refusal
 from .types import (
     ABSENT,
@@ -35,6 +37,8 @@ from .types import (
 SHORT_TUPLE, SHORT_MIXED_TUPLE = 4, 16
 """Live tuples up to these lengths are passed by value."""
 
+SECONDS_A_VALUE = 3e-7
+
 IDENTITY = "<id>"
 """The field that holds an object's `id`."""
 
@@ -53,13 +57,24 @@ class Place(NamedTuple):
     literal: bool = False
 
 
+class TooLarge(Exception):
+    """Going through this state would take longer than the search has earned so far."""
+
+
 class Root:
     """The object from which everything is reached. Its fields are the problem, the cursor and the places."""
 
-    def __init__(self, problem: Any, cursor: Any, places: dict[str, Place]) -> None:
+    def __init__(self, problem: Any, cursor: Any, places: dict[str, Place], seconds: float = inf) -> None:
         self.problem = problem
         self.cursor = cursor
         self.places = places
+        self.allowance = seconds / SECONDS_A_VALUE
+
+    def spend(self, values: int) -> None:
+        """Count work on the state against the time that it is worth."""
+        self.allowance -= values
+        if self.allowance < 0:
+            raise TooLarge
 
 
 @dataclass(frozen=True)
@@ -102,11 +117,18 @@ def getter(cls: Any, name: str) -> Callable[[Any], Any]:
         return int.__int__ if issubclass(cls, int) else str.__str__
     if isinstance(cls, Lambda):
         return partial(function_part, name=name)
-    inherited = class_attribute(cls, name)
-    if not isinstance(cls.__getattribute__, FunctionType) and not hasattr(cls, "__getattr__"):
-        if inherited is ABSENT or type(inherited).__name__ == "member_descriptor":
-            return lambda instance: getattr(instance, name, ABSENT)
+    if is_plain_attribute(cls, name):
+        return lambda instance: getattr(instance, name, ABSENT)
     return lambda instance: getattr(instance, "__dict__", {}).get(name, ABSENT)
+
+
+def is_plain_attribute(cls: Any, name: str) -> bool:
+    """Whether `getattr` finds only what the instance holds, and runs no code."""
+    if not isinstance(cls, type) or name[0] == "<":
+        return False
+    inherited = class_attribute(cls, name)
+    is_hooked = isinstance(cls.__getattribute__, FunctionType) or hasattr(cls, "__getattr__")
+    return not is_hooked and (inherited is ABSENT or type(inherited).__name__ == "member_descriptor")
 
 
 def _names(instance: Any) -> type:
@@ -196,6 +218,7 @@ class Census:
         if direct and (is_code(values[0]) or is_static(values[0])):
             return UNBOUND if values[0] is ABSENT else Static(values[0])
         classes = set(map(type, values))
+        self.root.spend(len(values) // 8 if classes <= {int, bool, float} else 6 * len(values))
         groups: dict[Hashable, Any] = {}
         if len(classes) == 1 and classes <= {int, bool, float, tuple, list, str}:
             groups[MODELS.get(type(values[0]), type(values[0]))] = values
@@ -226,7 +249,9 @@ class Census:
             return self._struct(cls, [[method.__self__ for method in group]], nesting)
         if is_named_tuple(cls) and any(getattr(value, "__dict__", None) for value in group):
             raise Refusal(f"a {cls.__name__} is a named tuple with attributes of its own")
-        if is_named_tuple(cls) and nesting <= MAX_NESTING:
+        if is_named_tuple(cls) and nesting >= MAX_NESTING:
+            return self._containers(boxed(cls), group)
+        if is_named_tuple(cls):
             return self._struct(cls, list(zip(*group)), nesting, cls._fields)
         if type(first) is tuple and nesting < MAX_NESTING and len(set(map(len, group))) == 1:
             mixed = len(set(map(type, first))) > 1

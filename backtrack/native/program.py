@@ -12,12 +12,13 @@ from ..engine import resume
 from .build import Build
 from .ir import FIRST_OVERFLOW, Function, reachable
 from .layout import Layouts
-from .live import Root
+from .live import Place, Root
 from .lower import rounds
 from .lower.builder import Session
 from .optimize.facts import Facts, survey
 from .refusal import Refusal
-from .runtime.loading import Image, Loader, WrongFact, WrongType
+from .runtime.encoders import WrongType
+from .runtime.loading import Image, Loader, WrongFact
 from .runtime.machine import Machine
 from .runtime.unloading import Unloader
 from .types import MAX_BITS
@@ -30,6 +31,18 @@ Widths = dict[Any, int]
 _lock = threading.RLock()
 
 
+class Request(NamedTuple):
+    """A search that wants machine code."""
+
+    problem: Any
+    cursor: Cursor
+    widths: Widths
+    seconds: float = float("inf")  # that one pass over its state may take; past that, `TooLarge` is raised
+
+    def root(self, places: dict[str, Place]) -> Root:
+        return Root(self.problem, self.cursor, places, self.seconds)
+
+
 class Program:
     """The engine and a problem's methods as IR, for one set of types."""
 
@@ -39,21 +52,28 @@ class Program:
         self.overflows = list(session.overflows)
         self.functions = reachable(entry)
         self.layouts = Layouts(self.functions, session.inference.shared(Root), session.escaping)
-        self.loader, self.unloader = Loader(self.layouts), Unloader(self.layouts)
+        self.loader, self.unloader = Loader(self.layouts, self.places), Unloader(self.layouts)
         self.builds: list[Build] = []
 
-    def load(self, problem: Any, cursor: Cursor, facts: Facts) -> tuple[Image, list[Any]]:
-        with _own_found(cursor):
-            return self.loader.load(Root(problem, cursor, self.places), facts), cursor.found
+    def load(self, request: Request, facts: Facts) -> tuple[Image, list[Any]]:
+        with _own_found(request.cursor):
+            return self.loader.load(request.root(self.places), facts), request.cursor.found
 
-    def build(self, problem: Any, cursor: Cursor, special: bool) -> Build | None:
+    def build(self, request: Request, special: bool) -> Build | None:
         """Start a build, unless the state has other types."""
+        facts = self.survey(request, special)
+        return facts and self.build_on(facts)
+
+    def survey(self, request: Request, special: bool) -> Facts | None:
         try:
-            image = self.load(problem, cursor, Facts())[0]
+            image = self.load(request, Facts())[0]
         except WrongType:
             return None
         facts = survey(self.layouts, image.addresses, self.places, special)
         image.release()
+        return facts
+
+    def build_on(self, facts: Facts) -> Build:
         with _lock:
             build = Build(self.functions, self.layouts, facts)
             general = [old for old in self.builds if not old.facts.special]
@@ -71,24 +91,21 @@ class Program:
         return {**self.widths, site: 2 * bits} if bits < MAX_BITS else None
 
 
-def analyse(problem: Any, cursor: Cursor, widths: Widths) -> Generator[None, None, Program]:
+def analyse(request: Request, special: bool = False) -> Generator[None, None, tuple[Program, Facts]]:
     """All that can refuse a problem, in steps between which the search may go on."""
     if not find_spec("llvmlite"):
         raise Refusal('the native back end needs llvmlite; install the extra "fast"')
     for pauses in True, False:  # if the state has outgrown its types meanwhile, once more in one go
-        session = Session(Root(problem, cursor, {}), dict(widths))
+        session = Session(request.root({}), dict(request.widths))
         steps, entry = rounds(resume, session), None
         while not entry:
-            with _lock, _own_found(cursor):
+            with _lock, _own_found(request.cursor):
                 entry = next(steps)
             if pauses and not entry:
                 yield
         program = Program(entry, session)
-        try:
-            program.load(problem, cursor, Facts())[0].release()
-        except WrongType:
-            continue
-        return program
+        if facts := program.survey(request, special):
+            return program, facts
     raise Refusal("the state holds a value that machine code cannot, such as NaN")
 
 
@@ -110,18 +127,18 @@ class Catalogue:
         self.varies = False
         self.busy = 0, -1.0  # the thread that is compiling, and when it last did
 
-    def find(self, problem: Any, cursor: Cursor, widths: Widths, special: bool) -> Fit | None:
+    def find(self, request: Request, special: bool) -> Fit | None:
         """A build that fits. The general ones come first, as they rarely waste a try; unless `special`."""
         for program in self.programs:
             builds = sorted(program.builds, key=lambda build: build.facts.special != special)
             try:
-                for build in builds if program.covers(widths) else ():
+                for build in builds if program.covers(request.widths) else ():
                     try:
-                        image, found = program.load(problem, cursor, build.facts)
+                        image, found = program.load(request, build.facts)
                     except WrongFact:
                         continue
                     if build.code.ready(0):
-                        machine = Machine(build.code.entry, image, program.unloader, cursor, found)
+                        machine = Machine(build.code.entry, image, program.unloader, request.cursor, found)
                         return Fit(program, build, machine)
                     image.release()
                     return Fit(program, build, None)
@@ -129,7 +146,7 @@ class Catalogue:
                 continue
         return None
 
-    def compile(self, problem: Any, cursor: Cursor, widths: Widths) -> Iterator[None]:
+    def compile(self, request: Request) -> Iterator[None]:
         """Start a build that fits, in steps. While another thread is at it, only wait a moment."""
         me = threading.get_ident()
         if self.busy[0] != me and time.monotonic() < self.busy[1] + 1:
@@ -138,18 +155,18 @@ class Catalogue:
         try:
             self.busy = me, time.monotonic()
             for program in self.programs:
-                if program.covers(widths):
+                if program.covers(request.widths):
                     self.varies = True
-                    if program.build(problem, cursor, special=False):
+                    if program.build(request, special=False):
                         return
-            steps = analyse(problem, cursor, widths)
+            steps = analyse(request, special=not self.varies)
             try:
                 while True:
                     yield next(steps)
                     self.busy = me, time.monotonic()
             except StopIteration as end:
-                program = end.value
-            program.build(problem, cursor, special=not self.varies)
+                program, facts = end.value
+            program.build_on(facts)
             self.programs = [*self.programs[1 - KEPT :], program]
         finally:
             self.busy = 0, -1.0

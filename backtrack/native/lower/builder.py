@@ -13,6 +13,7 @@ from ..refusal import Refusal, Site
 from ..scopes import Definition
 from ..types import INT, Ref, Slot, Type, Union, tag_of
 from . import merging
+from .coercion import unboxed
 from .merging import Label, Later, Loop
 from .values import MISSING, NOTHING, Value, alternatives
 
@@ -279,7 +280,7 @@ class Builder:
     def dispatch(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
         """Lower the action once for each type that the value can have."""
         if not isinstance(value.type, Union):
-            return action(value) or NOTHING
+            return action(unboxed(self, value)) or NOTHING
         after = Label()
         *others, last = alternatives(value)
         for member in others:
@@ -287,11 +288,11 @@ class Builder:
             self.split(self.compare("eq", value.atom, tag_of(member.type), "i32"), this, rest)
             if this.edges:
                 self.place(this)
-                self.attempt(after, lambda: action(member))  # noqa: B023
+                self.attempt(after, lambda: action(unboxed(self, member)))  # noqa: B023
             if not rest.edges:
                 return self.place(after)
             self.place(rest)
-        self.attempt(after, lambda: action(last))
+        self.attempt(after, lambda: action(unboxed(self, last)))
         return self.place(after)
 
     def loop(self, names: Iterable[str], turn: Callable[[Loop], None]) -> None:

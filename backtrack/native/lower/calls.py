@@ -115,7 +115,8 @@ def _construct(b: Builder, cls: Any, args: list[Any], keywords: Keywords) -> Val
         and cls.__init__ is object.__init__
     ):
         new = _named_tuple_signature(cls)
-        return struct(cls, _bind(b, new.definition, constant(new), args, keywords), cls._fields)
+        items = _bind(b, new.definition, constant(new), args, keywords)
+        return struct(cls, [resuming.start(b, item) for item in items], cls._fields)
     if issubclass(cls, enum.Enum) and len(args) == 1:  # Python makes each combination of flags once
         met = attributes.place(b, ("values", cls), lambda: Place(lambda: _members(cls)))
         return helper(b, objects.member_with_value, attributes.outside(b, met), args[0])

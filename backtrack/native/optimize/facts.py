@@ -45,14 +45,14 @@ class Facts:
         return layout in self.pins and self.pins[layout].objects == 1
 
     def hold(self, addresses: dict[Layout, list[int]]) -> bool:
-        if any(len(addresses.get(layout, ())) != pin.objects for layout, pin in self.pins.items()):
+        if any(len(addresses[layout]) != pin.objects for layout, pin in self.pins.items()):
             return False
         for layout, constants in self.constants.items():
             unpack, wanted = layout.row.unpack_from, constants.items()
-            for address in addresses.get(layout, ()):
+            for address in addresses[layout]:
                 row = unpack(MEMORY, address + HEADER)
                 for leaf, value in wanted:
-                    if row[leaf] != value or value == 0 and str(row[leaf]) != str(value):  # -0.0
+                    if row[leaf] != value or type(value) is float and str(row[leaf]) != str(value):  # -0.0
                         return False
         if any(_contents(layout, addresses[layout][0]) != table for layout, table in self.tables.items()):
             return False
@@ -65,7 +65,7 @@ def survey(
     """The facts of one state: all of them if `special`, else those that other instances will share."""
     facts = Facts(special)
     plural = _in_buffers(layouts)
-    fixed = {layout: found for layout, found in addresses.items() if not layout.allocated}
+    fixed = {layout: found for layout, found in addresses.items() if found and not layout.allocated}
     for layout, found in fixed.items():
         if len(found) == 1 and (special or layout not in plural):
             _pin(facts, layout, found)
@@ -101,8 +101,14 @@ def _find_constants(facts: Facts, layout: Layout, found: list[int], places: dict
             and kind.cls is bool
         ):
             for leaf in range(layout.first[name], layout.first[name] + len(kind.leaves)):
-                if layout.leaves[leaf] != "ptr" and len({repr(row[leaf]) for row in rows}) == 1:
+                if layout.leaves[leaf] != "ptr" and _agree([row[leaf] for row in rows]):
                     facts.constants.setdefault(layout, {})[leaf] = rows[0][leaf]
+
+
+def _agree(values: list[Any]) -> bool:
+    return values.count(values[0]) == len(values) and (
+        type(values[0]) is not float or len(set(map(repr, values))) == 1
+    )
 
 
 def _count(address: int) -> int:

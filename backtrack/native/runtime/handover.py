@@ -47,9 +47,13 @@ class Handover:
             for address in image.addresses.get(layout, ()):
                 target = image.objects[address]
                 if target is not self.found and target is not self.cursor:
-                    parts["rest" if id(target) in hidden else "problem"].append((layout, address, target, transient))
+                    parts["rest" if id(target) in hidden else "problem"].append(
+                        (layout, address, target, transient)
+                    )
                     if transient:
-                        parts["rest"].append((layout, address, target, tuple(layout.fields.keys() - transient)))
+                        parts["rest"].append(
+                            (layout, address, target, tuple(layout.fields.keys() - transient))
+                        )
         return parts
 
     def write(self, export: Export, part: Literal["problem", "rest"]) -> None:
@@ -76,9 +80,11 @@ class Handover:
         watch, hidden = _Watch(), self.hidden
         for layout, addresses in self.image.addresses.items():
             cls = layout.cls
-            if layout.is_buffer or cls is Cursor:
+            if layout.is_buffer or cls is Cursor or not addresses:
                 continue
-            objects = [value for address in addresses if id(value := self.image.objects[address]) not in hidden]
+            objects = [
+                value for address in addresses if id(value := self.image.objects[address]) not in hidden
+            ]
             if not is_model(cls):
                 for name in layout.fields:
                     if name[0] != "<" and (name in layout.written) == changing:
@@ -110,7 +116,9 @@ class _Watch:
             self.fingerprints += [value.__len__ for value in objects if hasattr(value, "__len__")]
 
     def look(self) -> tuple[list[Any], list[Any]]:
-        return [*gc.get_referents(*self.containers), *map(call, self.readers)], [*map(call, self.fingerprints)]
+        return [*gc.get_referents(*self.containers), *map(call, self.readers)], [
+            *map(call, self.fingerprints)
+        ]
 
     def differs(self, before: tuple[list[Any], list[Any]]) -> bool:
         held, values = self.look()

@@ -72,7 +72,9 @@ class Heap:
 
     def save(self) -> Snapshot:
         image, space = self.image, self.space
-        return Snapshot(bytes(MEMORY[image.base : image.hot]), space, bytes(MEMORY[space.start : self.words[TOP]]))
+        return Snapshot(
+            bytes(MEMORY[image.base : image.hot]), space, bytes(MEMORY[space.start : self.words[TOP]])
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
         if snapshot.space is not self.space:

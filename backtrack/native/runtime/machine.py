@@ -17,10 +17,11 @@ from ...solution import take_path
 from ..ir import ABORTED, OUT_OF_MEMORY
 from ..layout import HEADER, Layout
 from ..types import Scalar
+from .encoders import WrongType
 from .handover import Handover
 from .heap import Heap
-from .loading import Image, WrongType
-from .memory import ABORT, DEPTH, MEMORY, STOP
+from .loading import Image
+from .memory import ABORT, DEPTH, MEMORY, STOP, WORDS
 from .unloading import Export, Unloader
 
 Entry = Callable[[int], int]
@@ -37,14 +38,18 @@ class Machine:
         closed: The state is back in the Python objects.
     """
 
-    def __init__(self, entry: Entry, image: Image, unloader: Unloader, cursor: Cursor, found: list[Any]) -> None:
+    def __init__(
+        self, entry: Entry, image: Image, unloader: Unloader, cursor: Cursor, found: list[Any]
+    ) -> None:
         self.entry, self.image, self.unloader, self.cursor = entry, image, unloader, cursor
         self.heap = Heap(image)
         self.handover = Handover(image, unloader.layouts, cursor, found)
         self.words = image.region.words
         self.words[DEPTH] = min(sys.getrecursionlimit() - 300, 2000)
         self.layout, self.address = layout, _ = image.places[id(cursor)]
-        self.tallies = [(name, layout.first[name]) for name in layout.written if isinstance(layout.fields[name], Scalar)]
+        self.tallies = [
+            (name, layout.first[name]) for name in layout.written if isinstance(layout.fields[name], Scalar)
+        ]
         self.found = image.places.get(id(found))  # stands in for the cursor's list, which stays in Python
         self.taken = 0  # how many of its items have been handed over
         self.closed = self.shown = self.interrupted = False
@@ -82,6 +87,23 @@ class Machine:
             self.patience *= 3
             return 0 if self.patience <= 3 * MAX_PATIENCE else code
         return 0 if code == OUT_OF_MEMORY and heap.grow() else code
+
+    def unwind(self) -> None:
+        """Undo the path, by running on with no moves left to try. If that fails, Python will do it."""
+        layout, address = self.image.places[id(self.cursor.untried)]
+        if (
+            self.sound_at is not None
+            or not self.is_current()
+            or "item" not in (frames := self.unloader.layouts.held(layout)[0]).fields
+        ):
+            return
+        size = self.unloader.layouts.held(frames)[0].offset("size") // 8
+        stack = Export(self.unloader, self.image).fields(layout, address)
+        for frame in stack["items"].raw(stack["size"]).cast("q"):
+            WORDS[frame // 8 + size] = 0
+        MEMORY[self.address + self.layout.offset("fresh")] = 0
+        self._save()
+        self.run(0)
 
     def _call(self, target: int) -> int:
         words = self.words
@@ -204,10 +226,9 @@ class Machine:
         kind, first = layout.fields[name], layout.first[name]
         if self.shown or "ptr" in kind.leaves or name not in layout.written:
             return False
-        row, leaves = list(layout.row.unpack_from(MEMORY, address + HEADER)), list[Any]()
+        row = list(layout.row.unpack_from(MEMORY, address + HEADER))
         try:
-            self.image.loader.encoder(kind)(value, leaves, self.image)
-            row[first : first + len(leaves)] = leaves
+            row[first : first + len(kind.leaves)] = self.image.loader.encoders.leaves(kind)(value, self.image)
             data = layout.row.pack(*row)
         except (WrongType, OverflowError, struct.error):
             return False

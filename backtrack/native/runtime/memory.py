@@ -39,7 +39,9 @@ class Region:
                 self._mapping.madvise(mmap.MADV_HUGEPAGE, HUGE_PAGE)
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping)) + 2 * OVERREAD
         self.end = self.start + size
-        self.words = memoryview(self._mapping)[2 * OVERREAD + size // 2 :].cast("q")  # from the middle, for a base
+        self.words = memoryview(self._mapping)[2 * OVERREAD + size // 2 :].cast(
+            "q"
+        )  # from the middle, for a base
 
 
 _spare: dict[int, list[Region]] = {}

@@ -14,7 +14,7 @@ from ..lower.values import Closure
 from ..source import LIBRARY, nested_code, spans
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, tag_of
 from .loading import Image
-from .memory import MEMORY
+from .memory import MEMORY, WORDS
 
 Decoder = Callable[[Sequence[Any], "Export"], Any]
 """Makes a value from its leaves in a row."""
@@ -198,8 +198,12 @@ class Unloader:
 
 
 def _plain_reader(layout: Layout, letter: Any) -> Callable[[int], list[Any]]:
-    words, items = MEMORY.cast("q"), MEMORY.cast(letter)
-    size_at, items_at, shift = layout.offset("size") // 8, layout.offset("items") // 8, items.itemsize.bit_length() - 1
+    words, items = WORDS, MEMORY.cast(letter)
+    size_at, items_at, shift = (
+        layout.offset("size") // 8,
+        layout.offset("items") // 8,
+        items.itemsize.bit_length() - 1,
+    )
 
     def read(address: int) -> list[Any]:
         start = words[(address >> 3) + items_at] + HEADER >> shift
@@ -227,7 +231,9 @@ def _function(closure: Closure, parts: dict[str, Any]) -> FunctionType:
     assert definition.code
     node: Any = definition.node
     line = min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
-    candidates = [c for c in nested_code(definition.code) if (c.co_firstlineno, c.co_name) == (line, definition.name)]
+    candidates = [
+        c for c in nested_code(definition.code) if (c.co_firstlineno, c.co_name) == (line, definition.name)
+    ]
     code = next(c for c in reversed(candidates) if spans(node, c))
     cells = {
         name.partition("#")[0]: parts[name] if name in definition.cells else CellType(parts[name])
@@ -235,7 +241,9 @@ def _function(closure: Closure, parts: dict[str, Any]) -> FunctionType:
     }
     own = cells.setdefault(definition.own_name or "", CellType())
     defaults = tuple(parts[name] for name in definition.positional if name in parts)
-    function = FunctionType(code, definition.namespace, None, defaults, tuple(cells[n] for n in code.co_freevars))
+    function = FunctionType(
+        code, definition.namespace, None, defaults, tuple(cells[n] for n in code.co_freevars)
+    )
     function.__kwdefaults__ = {name: parts[name] for name in definition.keyword_only if name in parts}
     own.cell_contents = function
     return function
