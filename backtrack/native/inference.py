@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from .library.registry import Buffer
-from .library.tuples import LongTuple
+from .library.tuples import LongTuple, boxed
 from .refusal import Refusal
 from .types import BOOL, INT, MAX_NESTING, Ref, Scalar, Slot, Static, Struct, Type, Union, describe, members
 
@@ -76,11 +76,23 @@ class Inference:
                 self._pending.append(lambda: self._merge(a, b))
             return a
         if isinstance(a, Struct) and isinstance(b, Struct) and len(a.items) == len(b.items):
-            if max(a.nesting, b.nesting) > 4 * MAX_NESTING or len(a.leaves) > 2000:
+            nesting, size = max(a.nesting, b.nesting), max(len(a.leaves), len(b.leaves))
+            is_tuple = isinstance(a.cls, type) and issubclass(a.cls, tuple)
+            if not is_tuple and (nesting > 4 * MAX_NESTING or size > 2000):
                 raise Refusal(f"a {describe(a)} is nested in itself without end")
-            if a.cls is not tuple or max(a.nesting, b.nesting) <= MAX_NESTING or a.shape == b.shape:
+            if not is_tuple or nesting <= (2 if size > 40 else MAX_NESTING) or a.shape == b.shape:
                 return Struct(a.cls, map(self._join, a.items, b.items), a.names)
-        return self._join_tuples(a, b)
+        return self._join_tuples(a, b) if a.family is tuple else self._join_named(a, b)
+
+    def _join_named(self, a: Type, b: Type) -> Ref:
+        box = a if isinstance(a, Ref) else b if isinstance(b, Ref) else self.shared(boxed(a.cls))
+        self._widen(box.find().stored, BOOL)
+        for row in a, b:
+            if isinstance(row, Struct):
+                self._pending += [
+                    partial(self._store, box, *field) for field in zip(box.cls._boxed, row.items)
+                ]
+        return box
 
     def _join_tuples(self, a: Type, b: Type) -> Ref:
         """Tuples whose lengths differ live on the heap, like lists."""

@@ -88,7 +88,7 @@ Found = tuple[FunctionNode, ast.stmt, str | None]
 
 @lru_cache(maxsize=64)
 def _functions(text: str) -> dict[tuple[int, str], list[Found]]:
-    """By first line and name: each function, its top-level statement and its class's name. Inner ones first."""
+    """By first line and name: each function, inner ones first, with its top statement and class name."""
     found: dict[tuple[int, str], list[Found]] = {}
 
     def visit(node: ast.AST, statement: ast.stmt, owner: str | None) -> None:

@@ -85,6 +85,7 @@ int: $int + $int ¦ $int - $int ¦ $int * $int ¦ $int // ($int or 1) ¦ $int % 
     math.gcd($int, $int) ¦ math.isqrt(abs($int)) ¦ math.comb($int % 9, $int % 4) ¦ math.floor($float) % 99
     reduce(operator.xor, $each, 0) ¦ bisect.bisect(sorted($each), $int) ¦ triangle($int % 9) ¦ kind($mixed)
     self.bump($int) ¦ self.cached($int % 6) ¦ cached_fib($int % 12) ¦ self.scale($int) ¦ shape($tuple)
+    length(self.link) ¦ hash(($int, $float)) % 99 ¦ partial(max, $int)($int) ¦ self.cached(v=$int % 3)
 wide: $int ¦ $wide + $wide ¦ $wide - $int ¦ $wide * $int ¦ $wide | 1 << $int % 150
     $wide & ~(1 << $int % 150)
     $wide ^ $wide ¦ $wide & -$wide ¦ $wide >> $int % 80 ¦ $wide // ($int or 5) ¦ $wide % ($wide or 7)
@@ -118,7 +119,10 @@ pairs: list(zip($each, $each)) ¦ list(enumerate($each, $int)) ¦ list(pairwise(
     list($cells)
     sorted($pairs, key=operator.itemgetter(1)) ¦ $counter.most_common(2)
     list(islice(permutations($each, 2), 5))
-each: $list ¦ $list ¦ $tuple ¦ $set ¦ $frozen ¦ $dict ¦ $dict.values() ¦ $deque ¦ $bytes ¦ reversed($list)
+each: iter($each) ¦ (v - w for v, w in zip($each, $each)) ¦ takewhile(lambda v: $bool@v, $each)
+    tee($each)[1]
+    $list ¦ $list ¦ $list ¦ $tuple ¦ $set ¦ $frozen ¦ $dict ¦ $dict.values() ¦ $deque ¦ $bytes
+    reversed($list)
     range($int % 7) ¦ range($int % 9, $int % 4, -2) ¦ ($int@v for v in $each) ¦ (v for v in $each if $bool@v)
     map(lambda v: $int@v, $each) ¦ filter(None, $each) ¦ chain($each, $each) ¦ accumulate($each)
     islice($each, $int % 3, 5) ¦ self.walk($int % 4) ¦ self.steps($int) ¦ differences($each)
@@ -160,6 +164,9 @@ statement: #int = $int % 1009 ¦ #int += $int % 7 ¦ #int, #int = $int % 50, $in
     #bytes[$int] = k % 256
     self.node = Node($int % 99, [k], self.node.parent)
     self.node = self.node.parent or Node(k, [], self.node)
+    self.link = Link($int % 99, self.link) ¦ self.link = self.link and self.link.rest
+    self.node = copy.copy(self.node) ¦ self.node = copy.deepcopy(self.node) ¦ #list.sort(key=lambda v: $int@v)
+    g = iter($each); k = next(g, 1) % 99; #list = [v % 99 for v in islice(g, 5)]; #int = sum(g) % 99
     self.way = $way ¦ assert $bool or $bool or $bool
 """)["statement"]
 

@@ -15,8 +15,9 @@ import bisect, copy, heapq, math, operator
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import accumulate, chain, combinations, groupby, islice, pairwise, permutations, product
+from itertools import takewhile, tee
 from typing import NamedTuple
 
 LIMIT, PRIMES, WORDS = 5, [2, 3, 5, 7], ("b", "ab", "", "7")
@@ -26,6 +27,12 @@ class Point(NamedTuple):
     x: int
     y: int = 0
     def size(self): return abs(self.x) + abs(self.y)
+
+class Link(NamedTuple):
+    value: int
+    rest: "Link | None"
+
+def length(link): return link.value + length(link.rest) if link else 0
 
 @dataclass
 class Node:
@@ -60,7 +67,7 @@ class Puzzle:
     def __init__(self, n, rng):
         def some(least=0): return [rng.randint(-3, 12) for _ in range(rng.randint(least, 5))]
         Puzzle.shared = 1
-        self.n, self.path, self.way = n, [], Way.LEFT
+        self.n, self.path, self.way, self.link = n, [], Way.LEFT, None
         self.a, self.b, self.mask, self.x = rng.randint(-5, 5), 2, rng.choice([5, 2**70]), rng.random()
         self.flag, self.maybe, self.mixed, self.text = False, None, 1, rng.choice(["", "abc", "né"])
         self.xs, self.ys, self.grid, self.row = some(2), some(), [some(2), some(2)], tuple(some())
@@ -87,6 +94,7 @@ class Puzzle:
     def trim(self):
         for items in self.xs, self.ys, self.alias, self.node.items, *self.grid: del items[8:]
         del self.pairs[5:]
+        if length(self.link) % 7 == 6: self.link = None
     def candidates(self):
         k = len(self.path)
         if k >= 4: return []

@@ -1,5 +1,6 @@
 """Generators that recurse or are used twice, and itertools, against CPython."""
 
+import functools
 import itertools as it
 import operator
 
@@ -150,3 +151,48 @@ def test_an_iterator_cannot_be_state():
 )
 def test_itertools(function):
     agree(function, *LISTS)
+
+
+@pytest.mark.parametrize(
+    "begin",
+    [
+        iter,
+        enumerate,
+        lambda d: (k for k in d),
+        lambda d: zip(d, [1]),
+        lambda d: map(abs, d),
+        lambda d: filter(None, d),
+    ],
+)
+def test_an_iterator_notices_changes_before_its_first_step(begin):
+    def f(table, key):
+        keys = begin(table)
+        table[key] = 0
+        return list(keys)
+
+    agree(f, ({1: 2}, 1), ({1: 2}, 2))
+    agree(lambda n: bool(begin(n)), (5,))
+
+
+def test_iterators_stacked_in_a_loop():
+    def f(xs):
+        numbers, more = range(30), iter(xs)
+        for x in xs:
+            numbers = filter(lambda n, x=x: n % (x + 1), numbers)
+            more = (n + x for n in more)  # noqa: B023
+        return list(numbers), list(more), list(functools.reduce(it.chain, [xs] * 3))
+
+    agree(f, *LISTS)
+
+
+def test_an_iterator_handed_to_many_is_one_iterator():
+    def f(xs):
+        match iter(xs):
+            case a if next(a, 0) > 9:
+                rest = None
+            case b:
+                rest = list(b)
+        filled = [next(count) for _, count in it.zip_longest(xs, [], fillvalue=it.count())]
+        return rest, filled, [next(count) for count in dict.fromkeys(xs, it.count()).values()]
+
+    agree(f, *LISTS)

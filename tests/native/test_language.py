@@ -389,3 +389,75 @@ def test_a_new_object_has_an_attribute_that_is_always_none():
             return repr(sorted(vars(self).items()))
 
     agree(Link)
+
+
+def test_containers_take_an_object_to_equal_itself():
+    class Unequal:
+        def __eq__(self, other):
+            return False
+
+    def f():
+        it = Unequal()
+        return (
+            it == it,
+            it in [it],
+            it in (it,),
+            it in iter([it]),
+            [it] == [it],
+            [1, it].index(it),
+            (it, 1) < (it, 2),
+        )
+
+    agree(f)
+
+
+def test_starred_arguments_are_read_in_turn():
+    def given(*args, last=None):
+        return args, last
+
+    agree(
+        lambda xs: (given(*xs, xs.pop()), given(*xs, last=xs.pop()), given(0, *xs, last=xs.pop())),
+        ([1, 2, 3, 4],),
+    )
+
+
+def test_a_list_seems_empty_while_it_is_sorted():
+    def f(xs):
+        xs.sort(key=xs.count)
+        try:
+            xs.sort(key=lambda x: 6 // x)
+        except ZeroDivisionError:
+            xs.append(-1)
+
+    agree(f, ([3, 3, 1, 2, 2, 2],), ([1, 2, 0],))
+
+
+def test_a_fault_in_the_compiler_leaves_the_search_to_python(monkeypatch):
+    from backtrack.native.lower import numbers
+
+    monkeypatch.setattr(numbers, "unary", None)
+    assert "the compiler itself failed" in refusal(lambda x: ~x, 1)
+
+
+Link = namedtuple("Link", "value rest")
+
+
+def test_named_tuples_nested_in_themselves():
+    def f(chain, n):
+        for i in range(n):
+            chain = Link(i, chain)
+        values, at = [], chain
+        while at:
+            value, at = at
+            values.append(value)
+        return (
+            chain,
+            values,
+            chain == Link(n - 1, chain.rest),
+            len({chain, chain.rest}),
+            chain._replace(value=0.5),
+        )
+
+    long = functools.reduce(lambda rest, value: Link(value, rest), range(40), None)
+    agree(f, (None, 1), (None, 30))
+    agree(f, (long, 0), (long, 3), (Link(1, None), 2))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .iterators import Started
-from .objects import POSITIONAL, Slice, has_positions, in_any_order
+from .objects import POSITIONAL, Slice, begun, has_positions, in_any_order
 from .primitives import choose, counting, index, is_iterator, is_short, poll, require, started, unrolled
 from .registry import implements
 
@@ -110,7 +110,14 @@ def next_(iterator: Any, default: Any = NotGiven) -> Any:
 def iter_(items: Any, sentinel: Any = NotGiven) -> Any:
     if sentinel is not NotGiven:
         return _until(items, sentinel)
-    return items if is_iterator(items) or hasattr(items, "__next__") else _each(items)
+    if is_iterator(items):
+        return items
+    if hasattr(items, "__iter__") and not is_short(items) and not isinstance(items, type):
+        iterator = items.__iter__()
+        require(is_iterator(iterator) or hasattr(iterator, "__next__"))
+        return iterator
+    require(hasattr(items, "__getitem__"))
+    return _each(items)
 
 
 def _until(function: Any, sentinel: Any) -> Iterator[Any]:
@@ -124,8 +131,11 @@ def _each(items: Any) -> Iterator[Any]:
 
 
 @implements(enumerate)
-def enumerate_(iterable: Any, start: Any = 0) -> Iterator[Any]:
-    number = index(start)
+def enumerate_(iterable: Any, start: Any = 0) -> Any:
+    return _numbered(begun(iterable), index(start))
+
+
+def _numbered(iterable: Any, number: int) -> Iterator[Any]:
     for item in iterable:
         yield number, item
         number += 1
@@ -144,11 +154,17 @@ def _from_end(items: Any, size: int) -> Iterator[Any]:
 
 
 @implements(zip)
-def zip_(*iterables: Any, strict: Any = False) -> Iterator[Any]:
-    """Loops over one iterable and indexes the others."""
+def zip_(*iterables: Any, strict: Any = False) -> Any:
     if not is_short(iterables):
-        yield from _transposed(iterables, strict)
-        return
+        return _transposed([begun(row) for row in iterables], strict)
+    rows: Any = ()
+    for k in unrolled(len(iterables)):
+        rows += (begun(iterables[k]),)
+    return _zipped(rows, strict)
+
+
+def _zipped(iterables: Any, strict: Any) -> Iterator[Any]:
+    """Loops over one iterable and indexes the others."""
     if not iterables:
         return
     driver = 0
@@ -198,8 +214,7 @@ def _in_step(iterables: Any, strict: Any) -> Iterator[Any]:
         require(not strict or next(others[k], Exhausted) is Exhausted)
 
 
-def _transposed(iterables: Any, strict: Any) -> Iterator[Any]:
-    rows = [row if has_positions(row) else iter(row) for row in iterables]
+def _transposed(rows: Any, strict: Any) -> Iterator[Any]:
     at = 0
     while rows:
         poll()
@@ -221,17 +236,23 @@ def _item_at(row: Any, at: int) -> Any:
 
 
 @implements(map)
-def map_(function: Any, iterable: Any, *more: Any) -> Iterator[Any]:
-    if more:
-        for row in zip(iterable, *more):
-            yield function(*row)
-    else:
-        for item in iterable:
-            yield function(item)
+def map_(function: Any, iterable: Any, *more: Any) -> Any:
+    if is_short(more) and not more:
+        return _mapped(function, begun(iterable))
+    return _mapped(lambda row: function(*row), zip(iterable, *more))
+
+
+def _mapped(function: Any, iterable: Any) -> Iterator[Any]:
+    for item in iterable:
+        yield function(item)
 
 
 @implements(filter)
-def filter_(function: Any, iterable: Any) -> Iterator[Any]:
+def filter_(function: Any, iterable: Any) -> Any:
+    return _filtered(function, begun(iterable))
+
+
+def _filtered(function: Any, iterable: Any) -> Iterator[Any]:
     for item in iterable:
         item = started(item)
         if item if function is None else function(item):

@@ -270,6 +270,7 @@ def dropwhile(predicate: Any, iterable: Any) -> Iterator[Any]:
 
 @implements(itertools.zip_longest)
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
+    fillvalue = started(fillvalue)
     sources = _row(len(iterables), lambda at: started(iter(iterables[at])))
     while True:
         poll()

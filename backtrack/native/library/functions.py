@@ -6,7 +6,7 @@ from typing import Any
 
 from .builtins import NotGiven
 from .objects import keyword_row
-from .primitives import is_short, require, unrolled
+from .primitives import is_short, require, started, unrolled
 from .registry import implements, models
 
 implements(operator.add)(lambda a, b: a + b)
@@ -123,7 +123,7 @@ class ItemGetter:
 @implements(functools.reduce)
 def reduce(function: Any, iterable: Any, initial: Any = NotGiven) -> Any:
     for item in iterable:
-        initial = item if initial is NotGiven else function(initial, item)
+        initial = started(item if initial is NotGiven else function(initial, item))
     if initial is not NotGiven:
         return initial
     raise TypeError

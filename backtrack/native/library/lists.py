@@ -19,7 +19,7 @@ from .primitives import (
 )
 from .registry import Buffer, Stored, implements, models, raw
 from .sequences import Array
-from .sorting import sort
+from .sorting import sort_in_place
 
 
 @implements(list)
@@ -163,4 +163,4 @@ class List(Array):
             items[i], items[last - i] = items[last - i], items[i]
 
     def sort(self, *, key: Any = None, reverse: Any = False) -> None:
-        sort(self, key, reverse)
+        sort_in_place(self, key, reverse)

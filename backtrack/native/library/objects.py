@@ -6,7 +6,7 @@ from types import CellType
 from typing import Any
 
 from ..types import ABSENT
-from .primitives import choose, counting, index, plain, poll, require
+from .primitives import choose, counting, equal, index, plain, poll, require
 from .registry import models, raw
 
 
@@ -80,8 +80,14 @@ def has_positions(value: Any) -> bool:
 
 
 def in_any_order(items: Any) -> Any:
-    """The items, for a reader that calls no user's code and whose answer for ints does not depend on their order."""
-    return items._ints() if isinstance(items, (set, frozenset)) and items._has_ints() else items  # type: ignore[union-attr]
+    """The items, for a reader that calls no user's code and to which the order of ints is all the same."""
+    is_set = type(items) is set or type(items) is frozenset
+    return items._ints() if is_set and items._has_ints() else items
+
+
+def begun(items: Any) -> Any:
+    """The items to loop over later. A dict or set notices from now on if its size changes."""
+    return items if has_positions(items) else iter(items)
 
 
 def indexable(items: Any) -> Any:
@@ -123,7 +129,7 @@ def rest(arguments: tuple[Any, ...], count: int) -> tuple[Any, ...]:
 
 def contains(container: Any, wanted: Any) -> bool:
     for item in container:
-        if item == wanted:
+        if equal(item, wanted):
             return True
     return False
 

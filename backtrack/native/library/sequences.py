@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .primitives import counting, index, is_constant, move, position, require
+from .primitives import counting, equal, index, is_constant, move, position, require
 from .registry import raw
 
 
@@ -12,7 +12,7 @@ class Searchable:
 
     def __contains__(self: Any, wanted: Any) -> bool:
         for item in self:
-            if item == wanted:
+            if equal(item, wanted):
                 return True
         return False
 
@@ -20,14 +20,14 @@ class Searchable:
     def count(self: Any, wanted: Any) -> int:
         found = 0
         for item in self:
-            found += 1 if item == wanted else 0
+            found += 1 if equal(item, wanted) else 0
         return found
 
     @raw
     def index(self: Any, wanted: Any, start: Any = 0, stop: Any = 1 << 62) -> int:
         first, _, length = slice(index(start), index(stop))._span(len(self))  # type: ignore[attr-defined]
         for at in counting(first, first + length):
-            if self[at] == wanted:
+            if equal(self[at], wanted):
                 return at  # type: ignore[no-any-return]
         raise ValueError
 
@@ -37,7 +37,7 @@ class Searchable:
     def _first_difference(self: Any, other: Any) -> int:
         """Where the two first differ, or -1."""
         for at in counting(0, min(len(self), len(other))):
-            if not self[at] == other[at]:
+            if not equal(self[at], other[at]):
                 return at  # type: ignore[no-any-return]
         return -1
 

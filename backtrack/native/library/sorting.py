@@ -3,7 +3,7 @@
 from typing import Any
 
 from .objects import in_any_order
-from .primitives import buffer, counting, move, refuse
+from .primitives import buffer, counting, move, refuse, require
 from .registry import implements, raw, shared
 
 RUN = 12
@@ -15,6 +15,21 @@ def sorted_(items: Any, *, key: Any = None, reverse: Any = False) -> Any:
     result = list(in_any_order(items) if key is None else items)
     sort(result, key, reverse)
     return result
+
+
+def sort_in_place(target: Any, key: Any, reverse: Any) -> None:
+    """Python's list seems empty to the key function, as `xs.sort(key=xs.count)` shows."""
+    if key is None:
+        return sort(target, key, reverse)
+    items: Any = list(target)
+    size = target.size
+    target.size = 0
+    try:
+        sort(items, key, reverse)
+        require(target.size == 0)
+    finally:
+        target.size = size
+        move(target.items, 0, items.items, 0, size)
 
 
 def sort(target: Any, key: Any, reverse: Any) -> None:

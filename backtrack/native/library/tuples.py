@@ -1,9 +1,10 @@
 """tuple. One whose length is known when compiling is short and passed by value; any other is long."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from .primitives import buffer, counting, index, is_constant, is_short, unrolled
+from .primitives import buffer, counting, equal, index, is_constant, is_short, unrolled
 from .registry import Buffer, Stored, implements, models
 from .sequences import Array, Searchable
 
@@ -61,7 +62,7 @@ class ShortTuple(Searchable):
 
     def __contains__(self: Any, wanted: Any) -> bool:
         for at in unrolled(len(self)):
-            if self[at] == wanted:
+            if equal(self[at], wanted):
                 return True
         return False
 
@@ -71,7 +72,7 @@ class ShortTuple(Searchable):
         if len(self) != len(other):
             return False
         for at in unrolled(len(self)):
-            if not self[at] == other[at]:
+            if not equal(self[at], other[at]):
                 return False
         return True
 
@@ -81,7 +82,7 @@ class ShortTuple(Searchable):
         for at in unrolled(len(self)):
             if at >= len(other):
                 break
-            if not self[at] == other[at]:
+            if not equal(self[at], other[at]):
                 return test(self[at], other[at])
         return test(len(self), len(other))
 
@@ -104,3 +105,24 @@ class ShortTuple(Searchable):
         return repeated
 
     __rmul__ = __mul__
+
+
+@cache
+def boxed(named: Any) -> Any:
+    """The model of a named tuple on the heap, where one goes that is nested in itself. It has no methods:
+    the compiler reads its fields back into a short tuple before it does anything else."""
+
+    @models(None)
+    class Box:
+        _python = _family = named
+        _boxed = tuple(f"item{at}" for at in range(len(named._fields)))
+
+        @staticmethod
+        def pack(row: Any) -> dict[str, Any]:
+            return dict(zip(Box._boxed, row))
+
+        @staticmethod
+        def unpack(**fields: Any) -> Any:
+            return tuple.__new__(named, [fields[name] for name in Box._boxed])
+
+    return Box

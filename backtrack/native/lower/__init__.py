@@ -27,7 +27,7 @@ MAX_ROUNDS = 60
 
 
 def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
-    """None before each round, and last the IR of `entry(problem, cursor)`, or without a cursor of `entry()`."""
+    """None before each round, then the IR of `entry(problem, cursor)`; with no cursor, of `entry()`."""
     root, widths = session.root, session.widths
     for _ in range(MAX_ROUNDS):
         yield None

@@ -9,7 +9,7 @@ from types import FunctionType, MemberDescriptorType, ModuleType, SimpleNamespac
 from typing import Any
 
 from ...cursor import Cursor
-from ..ir import Access, Atom
+from ..ir import Atom
 from ..library import objects
 from ..library.caches import Wrapper
 from ..library.iterators import Started
@@ -20,7 +20,7 @@ from ..refusal import Refusal
 from ..types import ABSENT, FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, describe, members
 from . import calls, derived, generated, resuming
 from .builder import Builder
-from .coercion import write
+from .coercion import read, write
 from .values import (
     Closure,
     Generator,
@@ -52,14 +52,8 @@ def load(b: Builder, holder: Value, field: str, *index: Atom) -> Value:
     assert isinstance(ref, Ref)
     if storage := getattr(ref.cls, "storage", None) if index else None:
         b.inference.store(ref, field, FLOAT if storage == "d" else INT)
-    kind = b.inference.read(_slot(b, ref, field, index))
-    if kind is None:  # nothing has ever been put here
-        b.fail()
-    loads = (
-        b.op("load", leaf, holder.atom, *index, detail=Access(ref, field, part))
-        for part, leaf in enumerate(kind.leaves)
-    )
-    return Value(kind, tuple(loads))
+    _slot(b, ref, field, index)
+    return read(b, holder, field, *index)
 
 
 def store(b: Builder, holder: Value, field: str, value: Value, *index: Atom) -> None:
@@ -377,7 +371,7 @@ def _of_static(b: Builder, owner: Any, name: str) -> Value:
         return literal(b, found if isinstance(found, FunctionType) else getattr(owner, name, ABSENT))
     if issubclass(owner, enum.Enum) and name in owner.__members__:
         return outside(b, place(b, ("member", owner, name), lambda: Place(lambda: owner[name])))
-    if name == "_make" and is_named_tuple(owner) and owner._make.__module__ == "collections":
+    if name == "_make" and is_named_tuple(owner) and class_attribute(owner, name).__module__ == "collections":
         return struct(Method(objects.made_from), [constant(owner)])
     return _through_class(b, inherited(b, owner, name), owner, name)
 

@@ -1,4 +1,4 @@
-"""Copying an object of the user's class, which needs all its attributes and not only those that code names."""
+"""Copying an object of the user's class, with all its attributes, also those that no code names."""
 
 from typing import Any
 

@@ -217,10 +217,13 @@ def _call(b: Builder, node: ast.Call) -> Value:
         elif is_short_tuple((spread := expression(b, arg.value)).type):
             args += items_of(spread)
         else:
-            rest = _list(b, ast.List(node.args[at + 1 :], ast.Load())) if node.args[at + 1 :] else None
-            whole = operators.binary(b, "add", calls.helper(b, list, spread), rest) if rest else spread
-            args.append(calls.Spread(whole))
+            rest = node.args[at + 1 :]
+            if rest or at and node.keywords:  # then Python reads it before the arguments that follow
+                spread = _filled(b, calls.helper(b, list, spread), rest, "append", "extend")
+            args.append(calls.Spread(spread))
             break
+    if isinstance(node.func, Nested) and node.func.definition.name == "<genexpr>" and not node.func.immediate:
+        args = [calls.helper(b, objects.begun, *args)]
     keywords: calls.Keywords = {}
     for keyword in node.keywords:
         more = {keyword.arg: expression(b, keyword.value)} if keyword.arg else _keywords(b, keyword.value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import EnumType
+from types import FunctionType, MethodType
 from typing import Any
 
 from ..ir import Atom, Op
@@ -132,6 +133,8 @@ def identical(b: Builder, x: Value, y: Value) -> Atom:
         elif isinstance(kind, Ref) and isinstance(right.type, Ref):
             if not is_model(kind.cls) or hasattr(kind.cls, "fill") or b.frame.definition.trusted:
                 return boolean(b.compare("eq", left.atom, right.atom, "ptr"))
+        if attributes.python_class(kind) in (FunctionType, MethodType):
+            raise Refusal("comparing functions that are made during the search is not supported")
         raise Refusal(f"`is` on {describe(kind)} values is not supported; use ==")
 
     return both(b, x, y, test).atom

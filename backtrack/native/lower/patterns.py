@@ -7,7 +7,7 @@ from ..library import objects
 from ..refusal import Refusal
 from ..scopes import assigned
 from ..types import ABSENT
-from . import attributes, calls, expressions, iteration, operators, statements, variables
+from . import attributes, calls, expressions, iteration, operators, resuming, statements, variables
 from .builder import Builder
 from .merging import Label
 from .values import Value, constant, is_exactly, items_of, known, struct
@@ -16,7 +16,7 @@ _MATCH_THEMSELVES = (bool, bytearray, bytes, dict, float, frozenset, int, list, 
 
 
 def match(b: Builder, node: ast.Match) -> None:
-    subject = expressions.expression(b, node.subject)
+    subject = resuming.start(b, expressions.expression(b, node.subject))
     after = Label()
     for case in node.cases:
         mismatch = Label()

@@ -286,6 +286,19 @@ def _suspend(b: Builder) -> None:
 # Questions about types
 
 
+@_means(stubs.equal)
+def _equal(b: Builder, x: Value, y: Value) -> Value:
+    def test(left: Value, right: Value) -> Value:
+        def by_value() -> Value:
+            return operators.boolean(operators.truth(b, operators.compare(b, "eq", left, right)))
+
+        if not isinstance(left.type, Ref) or is_model(left.type.cls) or left.type.cls is not right.type.cls:
+            return by_value()
+        return b.branch(operators.identical(b, left, right), lambda: constant(True), by_value)
+
+    return operators.both(b, x, y, test)
+
+
 def _asks(original: Any, answer: Callable[[Builder, Value], bool]) -> None:
     MEANINGS[original] = lambda b, value: b.dispatch(value, lambda member: constant(answer(b, member)))
 

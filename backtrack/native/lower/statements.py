@@ -34,6 +34,10 @@ def block(b: Builder, body: list[ast.stmt]) -> None:
             _KINDS[type(node)](b, node)
     except Refusal as refusal:
         b.note_refusal(refusal)
+    except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+        fault = Refusal(f"the compiler itself failed here, with {error!r}")  # the search can still run
+        fault.__cause__ = error
+        b.note_refusal(fault)
     finally:
         frame.node = outer
 
@@ -224,7 +228,7 @@ def _raise(b: Builder, node: ast.Raise) -> None:
 
 
 def _raise_with(b: Builder, error: type, parts: list[ast.expr | None]) -> None:
-    """The message matters only for its effects, and only if something may catch it. It never blocks compiling."""
+    """The message never blocks compiling. Only its effects matter, and only if something may catch it."""
     refusal = b.session.refusal
     try:
         for part in parts:

@@ -62,6 +62,9 @@ def write(b: Builder, name: str, value: Value) -> None:
         attributes.store(b, holder(b, name), "value", value)
     elif name in definition.locals:
         reused = (definition, name) in b.session.reused
+        if not reused and holds_generator(value.type) and b.variables.get((b.frame, name)) is _SPENT:
+            if any((b.frame, name) in loop.keys and (b.frame, name) in loop.before for loop in b.loops):
+                _reuse(b, name)  # as in `moves = filter(test, moves)`, whose type would nest without end
         b.variables[b.frame, name] = resuming.start(b, value) if reused else value
     elif value is MISSING:
         raise Refusal("deleting a global is not supported")
