@@ -185,7 +185,9 @@ def test_bad_input(run, line, stdin, words):
 
 
 def test_check_and_explain(run):
-    assert run("run puzzle.py:Bits 3 --check").code == 0
+    code, out, _ = run("run puzzle.py:Bits 3 --check")
+    assert code == 0 and "the whole tree" in out
+    assert "only part of the tree" in run("run problems:Queens 20 --check").out
     code, _, err = run("run puzzle.py:Forgetful 3 --check")
     assert code == Exit.FAILED and "undo" in err
     assert "compiles" in run("run puzzle.py:Bits 3 --explain").out

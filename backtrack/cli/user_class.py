@@ -70,10 +70,9 @@ class Run(Command):
             print(backtrack.explain(problem))
         if args.check:
             try:
-                backtrack.check(problem)
+                print(backtrack.check(problem))
             except ContractError as error:
                 raise Refusal(str(error), Exit.FAILED) from None
-            print(f"{type(problem).__name__} passes the check")
         return Exit.SOLVED
 
 
