@@ -26,7 +26,8 @@ class Explanation(NamedTuple):
             return f"{self.name} compiles to machine code."
         return f"{self.name} does not compile and will run in Python: {self.reason}"
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def explain(problem: Problem[Any]) -> Explanation:

@@ -62,7 +62,7 @@ class Program:
     def build(self, request: Request, special: bool) -> Build | None:
         """Start a build, unless the state has other types."""
         facts = self.survey(request, special)
-        return facts and self.build_on(facts)
+        return self.build_on(facts) if facts else None
 
     def survey(self, request: Request, special: bool) -> Facts | None:
         try:

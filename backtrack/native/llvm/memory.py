@@ -29,9 +29,8 @@ class MemoryWriter(Writer):
         self.define(op, f"getelementptr [{size} x i8], ptr {first}, i64 {self.use(op.args[0])}")
 
     def _shadow(self, op: Op) -> None:
-        word = self.value(
-            f"getelementptr i64, ptr {self.at('%base', self.facts.shadows[op.detail])}, i64 {self.use(op.args[0])}"
-        )
+        words = self.at("%base", self.facts.shadows[op.detail])
+        word = self.value(f"getelementptr i64, ptr {words}, i64 {self.use(op.args[0])}")
         rest = f"ptr {word}, align 8, !tbaa {self.module.tag(op.detail)}"
         self.lines.append(
             f"{self.name(op)} = load i64, {rest}" if op.leaf else f"store i64 {self.use(op.args[1])}, {rest}"

@@ -92,7 +92,7 @@ def _known(op: Op, layouts: Layouts, facts: Facts) -> Atom | None:
     value: Any = facts.constants.get(layout, {}).get(layout.first[access.field] + access.part)
     if isinstance(value, bytes):
         return int.from_bytes(value, "little", signed=True)
-    return int(value) if isinstance(value, bool) else value  # type: ignore[no-any-return]
+    return int(value) if isinstance(value, bool) else value
 
 
 def _folded(op: Op) -> Atom | None:

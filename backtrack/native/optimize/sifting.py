@@ -214,8 +214,8 @@ class _Counted:
         found.ops.append(index)
         rest = lanes.op("and", "i64", left, lanes.op("sub", "i64", left, 1))
         firsts = {lanes.bail: self.all, self.empty: 0}
-        left.args = [rest] * len(latches) + [firsts.get(block, hits) for block in ways]
-        exact.args = [exact] * len(latches) + [int(block is not lanes.bail) for block in ways]
+        left.args = [*[rest] * len(latches), *(firsts.get(block, hits) for block in ways)]
+        exact.args = [*[exact] * len(latches), *(int(block is not lanes.bail) for block in ways)]
         found.targets = [self.first]
         if shortcut:
             found.condition = lanes.intrinsic("expect", exact, 1, leaves=["i1", "i1"])

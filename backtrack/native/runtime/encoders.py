@@ -13,6 +13,7 @@ The functions are generated, because a small search spends most of its time here
 import struct
 from array import array
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from ..layout import HEADER, Layout, Layouts
@@ -55,9 +56,8 @@ class Encoders:
     def _run(self) -> None:
         while waiting := [layout for layout in self._records if ("fill", layout) not in self._functions]:
             for layout in waiting:
-                self._records[layout] = self._function(
-                    ("fill", layout), "value, address, image", lambda: self._fill(layout)
-                )  # noqa: B023
+                body = partial(self._fill, layout)
+                self._records[layout] = self._function(("fill", layout), "value, address, image", body)
         if self._sources:
             exec("\n".join(self._sources), self._names)
             self._sources = []
@@ -119,9 +119,8 @@ class Encoders:
             "if not len(values): return address",
         ]
         if layout.storage:
-            lines.append(
-                f"data = values if isinstance(values, (memoryview, array)) else array({layout.storage!r}, iter(values))"
-            )
+            converted = f"array({layout.storage!r}, iter(values))"
+            lines.append(f"data = values if isinstance(values, (memoryview, array)) else {converted}")
         else:
             each = [f"if value is ABSENT: rows.append({self._constant(bytes(layout.row.size))}); continue"]
             if kind:

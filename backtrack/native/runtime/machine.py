@@ -60,7 +60,7 @@ class Machine:
     # Running
 
     def run(self, nodes: int) -> int:
-        """Run one slice. After a failure, whose code is returned, the state is that before the failing node."""
+        """Run one slice. A failure returns its code, and leaves the state as before the failing node."""
         cursor, heap = self.cursor, self.heap
         target = min(cursor.nodes + nodes, NEVER)
         self.interrupted, self.ticks = False, 0

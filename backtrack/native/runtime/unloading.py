@@ -19,7 +19,7 @@ from .memory import MEMORY, WORDS
 Decoder = Callable[[Sequence[Any], "Export"], Any]
 """Makes a value from its leaves in a row."""
 
-_PLAIN = {INT: "q", BOOL: "?", FLOAT: "d"}
+_PLAIN: dict[Any, Any] = {INT: "q", BOOL: "?", FLOAT: "d"}
 _MAX_NESTING = 30
 
 
@@ -130,8 +130,9 @@ class Stored:
         layout, export = self.layout, self.export
         size = layout.row.size
         kind = layout.fields.get("item")
-        if letter := layout.storage or _PLAIN.get(kind):  # type: ignore[arg-type]
-            return data.cast(letter).tolist()  # type: ignore[call-overload,no-any-return]
+        letter: Any = layout.storage or _PLAIN.get(kind)
+        if letter:
+            return data.cast(letter).tolist()  # type: ignore[no-any-return]
         rows = layout.row.iter_unpack(data) if size else [()] * count
         if isinstance(kind, Struct) and kind.cls is tuple and _PLAIN.keys() >= set(kind.items):
             return list(rows)
@@ -160,7 +161,7 @@ class Unloader:
         """For a list or tuple of plain numbers: its items, given its address."""
         if layout not in self._readers:
             (buffer,) = self.layouts.held(layout)
-            letter = _PLAIN.get(buffer.fields.get("item"))  # type: ignore[arg-type]
+            letter = _PLAIN.get(buffer.fields.get("item"))
             self._readers[layout] = _plain_reader(layout, letter) if letter else None
         return self._readers[layout]
 
@@ -207,7 +208,7 @@ def _plain_reader(layout: Layout, letter: Any) -> Callable[[int], list[Any]]:
 
     def read(address: int) -> list[Any]:
         start = words[(address >> 3) + items_at] + HEADER >> shift
-        return items[start : start + words[(address >> 3) + size_at]].tolist()  # type: ignore[no-any-return]
+        return items[start : start + words[(address >> 3) + size_at]].tolist()
 
     return read
 

@@ -1,0 +1,192 @@
+"""Slices in machine code: failing, collecting, handing state back, and reusing programs."""
+
+import pytest
+
+import backtrack
+from backtrack import switch
+from backtrack.native import build
+from backtrack.native.runtime import heap
+from problems import Queens
+
+
+class Bits:
+    def __init__(self, n):
+        self.n = n
+        self.chosen = []
+
+    def candidates(self):
+        return 0, 1
+
+    def apply(self, bit):
+        self.chosen.append(bit)
+
+    def undo(self, bit):
+        self.chosen.pop()
+
+    def is_complete(self):
+        return len(self.chosen) == self.n
+
+
+def fresh(cls):
+    """A class for which nothing has been compiled."""
+    return type(cls.__name__, (cls,), {})
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    made, init = [], build.Build.__init__
+    monkeypatch.setattr(build.Build, "__init__", lambda self, *args: made.append(init(self, *args)))
+    monkeypatch.setattr(switch, "SPECIALISE_AFTER", 1e9)
+    return made
+
+
+class Growing(Bits):
+    """Its total outgrows 64 bits, and then 128, long after the start and halfway through `apply`."""
+
+    total = 1
+
+    def apply(self, bit):
+        self.chosen.append(bit)
+        self.total += self.total // 1000 + 1
+
+
+def test_overflow_deep_into_a_search_loses_nothing():
+    ours, theirs = Growing(16), Growing(16)
+    search = backtrack.Search(ours, backend="native")
+    assert search.all_solutions() == backtrack.all_solutions(theirs, backend="python")
+    assert vars(ours) == vars(theirs) and ours.total > 2**128
+    assert search.stats.backend == "native"
+
+
+class Tripping(Bits):
+    """Every so often it does something that machine code leaves to Python."""
+
+    visits = 0
+
+    def is_complete(self):
+        self.visits += 1
+        if self.visits % 5000 == 0:
+            infinity = self.visits * 1e308
+            assert infinity - infinity != 0
+        return len(self.chosen) == self.n
+
+
+@pytest.mark.parametrize("call", ["all_solutions", "solutions"])
+def test_nodes_left_to_python_run_exactly_once(call):
+    problem = Tripping(13)
+    found = list(getattr(backtrack, call)(problem, backend="native"))
+    assert found == backtrack.all_solutions(Bits(13), backend="python")
+    assert problem.visits == 2**14 - 1
+
+
+class Littering(Bits):
+    """Keeps a linked history, and makes much that it does not keep."""
+
+    history = None
+
+    def apply(self, bit):
+        self.chosen = [*self.chosen, bit]
+        self.history = [self.history, [[bit] * 20 for _ in range(3)]]
+
+    def undo(self, bit):
+        self.chosen = self.chosen[:-1]
+        self.history, rows = self.history
+        assert rows[2][19] == bit
+
+
+def test_memory_stays_flat_while_garbage_is_made(monkeypatch):
+    sizes, collect = [], heap.Heap.collect
+
+    def measured(self):
+        collect(self)
+        sizes.append(self.size())
+
+    monkeypatch.setattr(heap.Heap, "collect", measured)
+    assert backtrack.count(Littering(17), backend="native") == 2**17
+    assert len(sizes) > 100 and max(sizes) < 50_000
+
+
+class Hungry(Bits):
+    def is_complete(self):
+        self.kept = [[i] * 100 for i in range(50_000)][-1]
+        return len(self.chosen) == self.n
+
+
+def test_one_node_may_need_more_than_the_heap_has():
+    search = backtrack.Search(problem := Hungry(1), backend="native")
+    assert (search.count(), search.stats.backend, problem.kept) == (2, "native", [49_999] * 100)
+
+
+class Stuck(Bits):
+    def is_complete(self):
+        while len(self.chosen) == 3:
+            self.n += 0
+        return False
+
+
+def test_a_timeout_ends_a_hook_that_never_returns():
+    with pytest.raises(backtrack.LimitReached):
+        backtrack.count(problem := Stuck(0), backend="native", timeout=0.3)
+    assert problem.chosen == []
+
+
+def test_what_the_caller_changes_between_solutions_counts(backend):
+    def lengths(change):
+        problem = Bits(6)
+        return [
+            change(problem) or len(found)
+            for found in backtrack.solutions(problem, backend=backend, max_depth=6)
+        ]
+
+    assert lengths(lambda problem: setattr(problem, "n", 2)) == [6, 2, 2, 2]
+    assert lengths(lambda problem: None) == [6] * 64
+
+
+class Line(Bits):
+    undone = 0
+
+    def candidates(self):
+        return [0, 1]
+
+    def undo(self, bit):
+        self.undone += 1
+        self.chosen.pop()
+
+
+def test_a_long_path_is_undone_once(backend):
+    problem = Line(5000)
+    assert backtrack.first(problem, backend=backend) == (0,) * 5000
+    assert (problem.chosen, problem.undone) == ([], 5000)
+
+
+def test_many_instances_compile_twice_at_most(builds):
+    cls = fresh(Queens)
+    counts = [backtrack.count(cls(1 + i % 8), backend="native") for i in range(200)]
+    assert counts == [1, 0, 0, 2, 10, 4, 40, 92] * 25
+    assert len(builds) == 2
+
+
+def test_auto_compiles_after_many_small_searches(builds):
+    cls = fresh(Queens)
+    for _ in range(20_000):
+        search = backtrack.Search(cls(8))
+        assert search.count() == 92
+        if search.stats.backend == "native":
+            break
+    assert search.stats.backend == "native" and len(builds) == 1
+
+
+class Looking(Bits):
+    def __init__(self, n, rows):
+        super().__init__(n)
+        self.table = [[i] for i in range(rows)]
+
+    def is_complete(self):
+        return len(self.chosen) + self.table[0][0] == self.n
+
+
+def test_auto_does_not_load_a_large_state_for_a_small_search():
+    assert backtrack.count(Looking(3, 2), backend="native") == 8
+    assert backtrack.count(Looking(4, 3), backend="native") == 16
+    search = backtrack.Search(Looking(9, 500_000))
+    assert (search.count(), search.stats.backend) == (512, "python")
