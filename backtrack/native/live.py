@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ..solution import take_path, take_snapshot
 from .inference import Inference
 from .library.objects import keyword_class
+from ..state.inline import own_attributes
 from .library.registry import FUNCTIONS, MODELS, Buffer, is_model, lookup
 from .library.tuples import boxed
 from .refusal import Refusal
@@ -119,6 +120,8 @@ def getter(cls: Any, name: str) -> Callable[[Any], Any]:
         return partial(function_part, name=name)
     if is_plain_attribute(cls, name):
         return lambda instance: getattr(instance, name, ABSENT)
+    if isinstance(cls, type) and cls.__dictoffset__ and not issubclass(cls, type):  # __dict__ would slow it
+        return lambda instance: own_attributes(instance).get(name, ABSENT)
     return lambda instance: getattr(instance, "__dict__", {}).get(name, ABSENT)
 
 

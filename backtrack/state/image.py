@@ -10,6 +10,8 @@ from operator import is_
 from types import CellType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, Literal, NamedTuple
 
+from .inline import own_attributes, set_own
+
 ATOMS = frozenset({int, bool, float, complex, str, bytes, range, type(None)})
 
 Form = Literal["list", "set", "dict", "array", "cell", "random", "fixed", "object"]
@@ -90,7 +92,7 @@ def items_of(thing: Any, shape: Layout) -> list[Any]:
 
 
 def attributes_of(thing: Any, shape: Layout) -> dict[str, Any]:
-    found = dict(vars(thing)) if shape.has_dict else {}
+    found = own_attributes(thing) if shape.has_dict else {}
     for slot in shape.slots:
         try:
             found[slot.__name__] = slot.__get__(thing)
@@ -104,7 +106,7 @@ def set_attribute(thing: Any, shape: Layout, name: str, source: dict[str, Any]) 
     slot = next((slot for slot in shape.slots if slot.__name__ == name), None)
     if slot is None:
         if name in source:
-            vars(thing)[name] = source[name]
+            set_own(thing, name, source[name])
         else:
             vars(thing).pop(name, None)
     elif name in source:
@@ -150,7 +152,9 @@ class Image:
         if self.attributes is None:
             return True
         now = attributes_of(self.thing, self.shape)
-        return same(self.attributes, now) and same(self.attributes.values(), now.values())
+        if self.attributes.keys() != now.keys():
+            return False
+        return same(self.attributes.values(), [now[name] for name in self.attributes])
 
     def is_reordered(self) -> bool:
         """Whether the container now holds what it held, in whatever order."""
