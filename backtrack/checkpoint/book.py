@@ -123,7 +123,7 @@ class Book:
         return spelled
 
     def saved(self, began: float, now: float) -> None:
-        """Plan the next save. Early in a search, when a trial run is likely to be killed, they come sooner."""
+        """Plan the next save. Early in a search they come sooner, if they are cheap."""
         cost = now - began
         self.due = now + max(min(self.interval, max(2 * now, 200 * cost)), 4 * cost)
 

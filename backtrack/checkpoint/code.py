@@ -11,6 +11,7 @@ from ..errors import CheckpointError
 from ..long.reach import Survey
 from ..native.refusal import Refusal
 from ..native.source import definition_of, nested_code
+from ..state.image import attributes_of, layout
 from ..state.shared import globals_in
 from .values import digest
 
@@ -32,8 +33,8 @@ class Code:
         self.met: set[int] = set()
         vouched: list[Any] = []
         for thing in survey.things:
-            if (version := getattr(thing, "__dict__", {}).get("checkpoint_version")) is not None:
-                if not isinstance(thing, type | ModuleType):
+            if (shape := layout(type(thing))) and shape.has_dict:
+                if (version := attributes_of(thing, shape).get("checkpoint_version")) is not None:
                     self._declare(type(thing), version)
                     vouched.append(type(thing))
         for kind in survey.classes:

@@ -13,9 +13,11 @@ from .. import listing
 from ..checkpoint.book import Book, Job
 from ..checkpoint.frames import Frames, record
 from ..checkpoint.values import Speller
+from ..cursor import NEVER
 from ..errors import LimitReached
 from ..interrupts import Termination
 from ..optimize import optimum
+from ..progress import GLANCE
 from ..run import Run
 from ..state import State
 from .answer import Answer
@@ -107,7 +109,7 @@ class Campaign:
         return self.stint.stats().solutions if self.stint else 0
 
     def _home(self, finds: list[Any]) -> list[Any]:
-        return self.team.home(finds) if self.team and finds else finds  # type: ignore[no-any-return]
+        return self.team.home(finds) if self.team and finds else finds
 
     # The caller's own walks
 
@@ -116,7 +118,11 @@ class Campaign:
         self._rehearse()
         while self.jobs and not answer.is_settled:
             stint = self._open()
-            while not answer.is_settled and not (team and team.wants(stint)) and run.advance():
+            while not answer.is_settled and not (team and team.wants(stint)):
+                if book:
+                    stint.gauge.glance()
+                if not run.advance(NEVER if stint.cursor.nodes else GLANCE):
+                    break
                 if stint.keyed and answer.question == "count":
                     run.restate(*listing.tally(stint.walk))
                 self.steady = False

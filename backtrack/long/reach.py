@@ -135,7 +135,7 @@ def is_value(thing: Any) -> bool:
     """Whether the thing is taken to be immutable, so that it does not matter which equal one it is."""
     if isinstance(thing, MethodType | CodeType):
         return True
-    return type(thing).__hash__ is not None and not is_singular(thing) and not hasattr(thing, "__dict__")
+    return type(thing).__hash__ is not None and not is_singular(thing) and not type(thing).__dictoffset__
 
 
 def is_singular(thing: Any) -> bool:

@@ -36,6 +36,8 @@ class Kit:
         home: The id of the process that asked the question.
         packed: The table as bytes. Once that is made, the table cannot grow.
         halted: The search is over.
+        searched: The seconds that tasks have run in this process.
+        backend: The back end for them, once it is known whether the problem compiles.
     """
 
     def __init__(self, token: str, home: int, classes: list[type], outside: Outside | None = None) -> None:
@@ -46,6 +48,9 @@ class Kit:
         self.shareable: dict[int, Any] = {}
         self.packed: bytes | None = None
         self.halted = False
+        self.searched = 0.0
+        self.backend: str | None = None
+        self.compiling = threading.Lock()
         self.is_deep = False  # objects are linked too deeply for pickle's recursion
         _kits[token] = self
 
@@ -79,8 +84,7 @@ class Kit:
         value = reader.load()
         while batch := reader.load():
             for thing, fields in batch:
-                for name in fields:
-                    set_attribute(thing, layout(type(thing)), name, fields)  # type: ignore[arg-type]
+                _fill_object(thing, fields)
         return value
 
     def blame(self, problem: Any, error: Exception, others: Any = ()) -> ContractError:
@@ -227,7 +231,7 @@ class _Writer(pickle.Pickler):
         return kit.numbers.get(key)
 
     def reducer_override(self, thing: Any) -> Any:
-        kind = type(thing)
+        kind: Any = type(thing)
         if kind is _Template:
             return _from_table, (self.kit.token, thing.number)
         if kind is CellType:
@@ -241,9 +245,12 @@ class _Writer(pickle.Pickler):
             return import_module, (thing.__name__,)
         if isinstance(thing, BaseException):  # its __init__ may not take its args
             return _exception, (kind, thing.__reduce__()[1]), vars(thing), None, None, _fill_exception
-        if self.flat and _is_plain(thing):
-            self.later.append((thing, attributes_of(thing, layout(kind))))  # type: ignore[arg-type]
-            return copyreg.__newobj__, (kind,)  # type: ignore[attr-defined]
+        if _is_plain(kind):  # pickle's own way would ask for its __dict__, which slows its methods
+            fields = attributes_of(thing, layout(kind))  # type: ignore[arg-type]
+            if self.flat and (is_singular(thing) or kind.__hash__ is None):
+                self.later.append((thing, fields))
+                fields = {}
+            return copyreg.__newobj__, (kind,), fields, None, None, _fill_object  # type: ignore[attr-defined]
         return NotImplemented
 
     def _function(self, function: FunctionType) -> Any:
@@ -281,16 +288,22 @@ def _has_state(function: FunctionType) -> bool:
     return bool(defaults or (function.__closure__ and function.__code__.co_freevars != ("__class__",)))
 
 
-def _is_plain(thing: Any) -> bool:
-    kind: Any = type(thing)
+@lru_cache(maxsize=512)
+def _is_plain(kind: Any) -> bool:
+    """Whether an instance is no more than its attributes."""
     shape = layout(kind)
     hooks = ("__reduce_ex__", "__reduce__", "__getstate__", "__setstate__", "__new__")
     return (
         shape is not None
         and shape.form == "object"
-        and (is_singular(thing) or kind.__hash__ is None)
         and all(getattr(kind, name, None) is getattr(object, name, None) for name in hooks)
     )
+
+
+def _fill_object(thing: Any, fields: dict[str, Any]) -> None:
+    shape: Any = layout(type(thing))
+    for name in fields:
+        set_attribute(thing, shape, sys.intern(name), fields)
 
 
 def _from_table(token: str, number: int) -> Any:
@@ -336,7 +349,7 @@ def _fill_exception(error: BaseException, fields: dict[str, Any]) -> None:
 
 
 def _packer(stream: BytesIO, met: list[Any]) -> pickle.Pickler:
-    """A pickler that sends classes by value if cloudpickle is there, and lists the definitions that it meets."""
+    """A pickler that lists the definitions that it meets. With cloudpickle, it can send them by value."""
     try:
         base: Any = import_module("cloudpickle").Pickler
     except ImportError:
@@ -346,6 +359,8 @@ def _packer(stream: BytesIO, met: list[Any]) -> pickle.Pickler:
         def reducer_override(self, thing: Any) -> Any:
             if isinstance(thing, type | FunctionType):
                 met.append(thing)
+            elif type(thing) is CodeType:  # cloudpickle would drop the file's name, and the source with it
+                return marshal.loads, (marshal.dumps(thing),)
             elif type(thing) is cached_property:
                 return _cached_property, (thing.func, thing.attrname)
             elif type(thing) is type(_code):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..checkpoint.frames import VERIFIED, Step, marks
 from ..checkpoint.values import Speller
-from ..errors import BacktrackError
+from ..errors import BacktrackError, NotCompilable
 from ..long.reach import Outside
 from ..long.residue import left_behind
 from ..long.stint import LISTINGS, OPTIMA, Question, Stint
@@ -18,7 +18,8 @@ from ..progress import GLANCE
 from ..run import runaway
 from ..state import Difference
 from ..stats import Stats
-from .dispatch import Piece, is_due
+from ..switch import COMPILE_AFTER
+from .dispatch import BUDGET, Piece, is_due
 from .kit import Kit, receive
 from .pools import HALTED, HUNGRY, NEWS
 
@@ -34,13 +35,12 @@ class Order(NamedTuple):
 
     Attributes:
         bound: The value to beat.
-        budget: The seconds after which to report.
+        budget: The seconds after which to report, if the beacon cannot be seen.
         nodes: The most nodes to visit, and `seconds` the most time to take.
         cost: The seconds that it takes to make and to open one piece.
         saves: There is a checkpoint.
         gauges: The shares are shown or saved.
         beacon: The beacon's file, and `signal` what it showed when the task was made.
-        urgent: Without the beacon, report early.
     """
 
     token: str
@@ -57,7 +57,6 @@ class Order(NamedTuple):
     gauges: bool
     beacon: str | None
     signal: int
-    urgent: bool
 
 
 class Report:
@@ -110,7 +109,11 @@ class Task:
         for number, piece in enumerate(order.pieces):
             if self.must_end(0) or (number and (report.pieces or self.wants_to_end(0.0))):
                 break
-            if not self.search(piece):
+            self.compile(piece)
+            began = perf_counter()
+            kept = self.search(piece)
+            self.kit.searched += perf_counter() - began
+            if not kept:
                 break
             report.used += 1
         if self.kit.outside:
@@ -118,13 +121,35 @@ class Task:
         if report.pieces:
             report.cost = sorted(self.openings)[(len(self.openings) - 1) // 2] + self.cutting
 
+    def open(self, piece: Piece, options: Options) -> tuple[Stint, list[Any]]:
+        """A stint on the piece, and the parts of its copy."""
+        problem, prefix, keys, parts = self.kit.loads(piece.data)
+        self.kit.outside = self.kit.outside or Outside(problem, self.kit.classes)
+        question = "all_solutions" if self.order.question in LISTINGS else self.order.question
+        return Stint(problem, question, options, self.bound, piece.share, prefix, keys), parts
+
+    def compile(self, piece: Piece) -> None:
+        """Once it pays, compile in one go. `"auto"` works in steps, and would begin anew with each piece."""
+        kit, options = self.kit, self.order.options
+        if kit.backend or options.backend != "auto" or kit.searched < COMPILE_AFTER:
+            return
+        with kit.compiling:
+            if not kit.backend:
+                walk, began = self.open(piece, options.but(backend="native"))[0].walk, perf_counter()
+                try:
+                    while not walk.switch.build and walk.switch.backend == "native":
+                        walk.advance(0)
+                    kit.backend = "auto"
+                except NotCompilable:
+                    kit.backend = "python"
+                walk.close()
+                self.began += perf_counter() - began
+
     def search(self, piece: Piece) -> bool:
         """Finish the piece or cut it up. False if it had to be dropped."""
         order, kit, report, began = self.order, self.kit, self.report, thread_time()
-        problem, prefix, keys, parts = kit.loads(piece.data)
-        kit.outside = kit.outside or Outside(problem, kit.classes)
-        question = "all_solutions" if order.question in LISTINGS else order.question
-        stint = Stint(problem, question, order.options, self.bound, piece.share, prefix, keys)
+        stint, parts = self.open(piece, order.options.but(backend=kit.backend or order.options.backend))
+        question = stint.question
         self.openings.append(3 * (thread_time() - began))  # machine code and the residue take the rest
         finds: list[Any] = []
         try:
@@ -192,18 +217,18 @@ class Task:
 
     def wants_to_end(self, cutting: float) -> bool:
         order, signal = self.order, self.signal()
-        hungry = order.urgent if self.beacon is None else signal & HUNGRY
-        news = signal // NEWS != order.signal // NEWS or (order.question in OPTIMA and self.found)
-        lists = order.question in LISTINGS and self.found
-        elapsed = perf_counter() - self.began
-        if news or lists:  # the caller is waiting for these, but no worker is
-            if is_due(elapsed, 5 * cutting, order.budget * (1 if news or self.found >= BATCH else 10), True):
-                return True
-        return is_due(elapsed, cutting, order.budget, bool(hungry))
+        budget = order.budget
+        if self.beacon is not None:
+            budget = BUDGET / 100 if signal & HUNGRY else max(budget, BUDGET)
+        if signal // NEWS != order.signal // NEWS or self.found >= BATCH:
+            budget = min(budget, BUDGET / 10)
+        elif self.found:  # the caller is waiting for solutions, or the others for the bound
+            budget = min(budget, BUDGET / 5)
+        return is_due(perf_counter() - self.began, cutting, budget)
 
 
 def cutting_time(stint: Stint, cost: float, size: int, saves: bool) -> float:
-    """About how long it would take to cut up a stint and to open its pieces; infinite if they would not fit."""
+    """About the time to cut up a stint and to open its pieces; infinite if they would not fit."""
     cursor = stint.cursor
     if cursor.waiting * (size + 8 * cursor.height) > ROOM:
         return float("inf")
@@ -211,7 +236,7 @@ def cutting_time(stint: Stint, cost: float, size: int, saves: bool) -> float:
 
 
 def cut(stint: Stint, kit: Kit, parts: list[Any], trail: tuple[Step, ...] | None) -> list[Piece]:
-    """Back up to the stint's root as the search would, copying the problem in place of searching each subtree.
+    """Back up to the stint's root as the search would, but copy each subtree and do not search it.
 
     Args:
         trail: The steps to the stint's root, or None if there is no checkpoint.

@@ -15,7 +15,7 @@ from ..long.residue import Judge
 from ..long.stint import OPTIMA, Stint
 from ..run import Run
 from . import pools
-from .dispatch import Piece, Queue
+from .dispatch import Piece, Queue, budget_for
 from .kit import Kit
 from .pools import HALTED, HUNGRY, NEWS, Beacon, Pool
 from .task import Order, Report, cut, cutting_time, work
@@ -59,7 +59,7 @@ class Team:
         self.pool: Pool | None = None
         self.compiles: bool | None = None
         self.beacon: Beacon | None = None
-        self.queue = Queue()
+        self.queue = Queue(in_order=answer.question in ("first", *OPTIMA))
         self.out: dict[Future[Report], tuple[list[Piece], int]] = {}
         self.holding: tuple[Report, list[Piece]] | None = None
         self.news = 0
@@ -93,6 +93,8 @@ class Team:
         native = stint.walk.backend == "native"
         if not native and (elapsed < PROCESSES_AFTER or (elapsed < COMPILING and self._compiles(stint))):
             return None
+        if native or self.compiles is False:  # no worker needs to find that out again
+            self.kit.backend = self.options.backend if native else "python"
         workers = self.options.workers if self.options.workers > 1 else pools.cores()
         return pools.Threads(self.kit, workers) if native else pools.Processes(self.kit, workers)
 
@@ -100,9 +102,11 @@ class Team:
         from ..explanation import explain
 
         switch = stint.walk.switch
-        if switch.backend == "python" or switch.build:
-            return switch.backend != "python"
-        if self.compiles is None:
+        if switch.backend == "python":
+            self.compiles = False
+        elif switch.build or switch.job:
+            return True
+        elif self.compiles is None:
             self.compiles = explain(self.problem).compiles
         return self.compiles
 
@@ -116,7 +120,7 @@ class Team:
         return bool(self.queue or self.out) and not self.answer.is_settled
 
     def unfinished(self) -> Iterator[Piece]:
-        """Every piece whose solutions are not in the answer. The first in the tree's order comes about last."""
+        """Every piece whose solutions are not in the answer, roughly in reverse order."""
         yield from self.queue.pieces
         for pieces, _ in [*self.out.values(), *([(self.holding[1], 0)] if self.holding else [])]:
             yield from reversed(pieces)
@@ -134,16 +138,17 @@ class Team:
         beacon = self.beacon = self.beacon or Beacon()
         slots = pool.slots()
         nodes -= sum(granted for _, granted in self.out.values())
-        tasks = []
+        tasks: list[tuple[list[Piece], int]] = []
         while queue and (idle := slots - len(self.out) - len(tasks)) > 0 and nodes > 0:
             granted = -(-nodes // idle) if options.max_nodes is not None else 0
             tasks.append((queue.take(slots, idle), granted))
             nodes -= granted
-        hungry = not queue and len(self.out) + len(tasks) < slots
+        busy = len(self.out) + len(tasks)
+        hungry, budget = not queue and busy < slots, budget_for(busy, slots, self.run.elapsed())
         beacon.show(self.news % 1000 * NEWS + hungry * HUNGRY)
         try:
             while tasks:
-                self.out[pool.submit(work, self._order(*tasks[-1], slots))] = tasks[-1]
+                self.out[pool.submit(work, self._order(*tasks[-1], budget))] = tasks[-1]
                 tasks.pop()
         except BrokenExecutor as error:
             self._revive(error)
@@ -151,17 +156,17 @@ class Team:
             for pieces, _ in tasks:
                 queue.put(pieces)
 
-    def _order(self, pieces: list[Piece], granted: int, slots: int) -> bytes:
+    def _order(self, pieces: list[Piece], granted: int, budget: float) -> bytes:
         assert self.pool and self.beacon
         options, bound = self.options, self.answer.bound
         order = Order(
             token=self.kit.token,
             packed=self.pool.packed,
             question=self.answer.question,
-            options=options.but(executor=None, progress=None),
+            options=options.but(executor=None, progress=None, backend=self.kit.backend or options.backend),
             pieces=pieces,
             bound=None if bound is None else self.kit.dumps(bound),
-            budget=self.queue.budget(slots),
+            budget=budget,
             nodes=granted or 1 << 61,
             seconds=inf if options.timeout is None else options.timeout - self.run.elapsed(),
             cost=self.cost,
@@ -169,7 +174,6 @@ class Team:
             gauges=self.saves or options.progress is not None,
             beacon=self.beacon.path,
             signal=self.beacon.value,
-            urgent=self.queue.is_short(slots),
         )
         return pickle.dumps(order)
 
