@@ -139,7 +139,8 @@ class Dict(Entries):
     def __or__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
-        both = other._like() if type(self) is dict and isinstance(other, defaultdict) else self._like()
+        model: Any = other if type(self) is dict and isinstance(other, defaultdict) else self
+        both = model._like()
         both._filled(self).update(other)
         return both
 

@@ -458,7 +458,7 @@ def _find_apart(table: Any, key: int) -> Any:
 
 @shared
 def _add_apart(table: Any, key: int) -> None:
-    if _find_apart(table, key) < 0:
+    if not table._has(key):
         table._insert(key, hash(key))
 
 
