@@ -12,9 +12,9 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Modul
 from typing import Any, NamedTuple
 
 from ..solution import take_path, take_snapshot
+from ..state.inline import own_attributes
 from .inference import Inference
 from .library.objects import keyword_class
-from ..state.inline import own_attributes
 from .library.registry import FUNCTIONS, MODELS, Buffer, is_model, lookup
 from .library.tuples import boxed
 from .refusal import Refusal
@@ -276,8 +276,8 @@ class Census:
 
     def _buffers(self, group: Sequence[Buffer]) -> Ref:
         cls: Any = type(group[0])
-        if cls.storage and cls.pooled:
-            return self.inference.shared(cls)
+        if cls.storage:  # its elements are raw numbers, whatever Python shows them as
+            return self.inference.shared(cls) if cls.pooled else Ref(cls)
         ref = Ref(cls)
         self._pending.append((ref, "item", [v for part in group for v in part.values if v is not ABSENT]))
         return ref

@@ -17,6 +17,8 @@ from .scopes import Definition, FunctionNode, define
 
 LIBRARY = f"{__package__}.library."
 
+_CONSTANT = ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp | ast.unaryop | ast.operator | ast.Load
+
 _LOADED = time.time() - 2  # before the library was imported, even by a coarse clock
 
 _definitions: dict[tuple[int, int], tuple[CodeType, Definition]] = {}
@@ -45,11 +47,11 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
     for attempt in range(2):
         if attempt:
             linecache.checkcache(filename)  # the module may have been reloaded
-        lines = linecache.getlines(filename, namespace) or _command_lines(filename)
+        lines = linecache.getlines(filename, namespace) or command_lines(filename)
         if not lines:
             raise Refusal(f"{code.co_qualname} has no source to compile (it comes from {filename})")
         text = "".join(lines)
-        sure = trusted and _is_unchanged(filename)
+        sure = trusted and is_unchanged(filename)
         if sure:  # parse only its own lines; the library is large and most of it is never reached
             last = max(line or 0 for _, line, _, _ in code.co_positions())
             own = lines[code.co_firstlineno - 1 : last]
@@ -67,7 +69,7 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
     )
 
 
-def _is_unchanged(filename: str) -> bool:
+def is_unchanged(filename: str) -> bool:
     """An upgrade may replace the library's files under a running process."""
     try:
         status = os.stat(filename)
@@ -76,7 +78,7 @@ def _is_unchanged(filename: str) -> bool:
     return max(status.st_mtime, status.st_ctime) < _LOADED
 
 
-def _command_lines(filename: str) -> list[str]:
+def command_lines(filename: str) -> list[str]:
     """The program text of `python -c`."""
     if filename == "<string>" and "-c" in sys.orig_argv[:-1]:
         return sys.orig_argv[sys.orig_argv.index("-c") + 1].splitlines(keepends=True)
@@ -119,7 +121,13 @@ def spans(node: FunctionNode, code: CodeType) -> bool:
         for line, last, column, stop in code.co_positions()
         if line and column is not None and (column or stop)
     ]
-    return bool(positions) and all(start <= first and last <= end for first, last in positions)
+    if positions:
+        return all(start <= first and last <= end for first, last in positions)
+    # Python 3.12 gives no position to a lambda that returns a constant.
+    if not all(isinstance(part, _CONSTANT) for part in ast.walk(body)):
+        return False
+    *_, twin = nested_code(compile(ast.Expression(node), "", "eval", dont_inherit=True))
+    return (repr(twin.co_consts), twin.co_varnames) == (repr(code.co_consts), code.co_varnames)
 
 
 def _compiles_to(code: CodeType, text: str, statement: ast.stmt) -> bool:

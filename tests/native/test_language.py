@@ -461,3 +461,23 @@ def test_named_tuples_nested_in_themselves():
     long = functools.reduce(lambda rest, value: Link(value, rest), range(40), None)
     agree(f, (None, 1), (None, 30))
     agree(f, (long, 0), (long, 3), (Link(1, None), 2))
+
+
+def test_lambdas_on_one_line_are_told_apart():
+    functions = [lambda: 2, lambda: -1, lambda: 2.0, lambda: None, lambda: (1, 2), lambda: lambda: 3]
+    agree(lambda: ([f() for f in functions[:-1]], functions[-1]()()))
+
+
+@pytest.mark.parametrize("order", [(bool, int), (int, bool)])
+def test_an_array_of_bools_whatever_the_order_of_tags(order, monkeypatch):
+    numpy = pytest.importorskip("numpy")
+    from backtrack.native.types import _tags
+
+    for cls, tag in zip(order, (10**6, 10**6 + 1)):
+        monkeypatch.setitem(_tags, cls, tag)
+
+    def f(flags):
+        flags[0] = True
+        return not flags[0], not flags[1], flags[2] == 0
+
+    agree(f, (numpy.array([False, True, False]),))

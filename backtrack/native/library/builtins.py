@@ -6,7 +6,18 @@ from typing import Any
 
 from .iterators import Started
 from .objects import POSITIONAL, Slice, begun, has_positions, in_any_order
-from .primitives import choose, counting, index, is_iterator, is_short, poll, require, started, unrolled
+from .primitives import (
+    choose,
+    counting,
+    index,
+    is_constant,
+    is_iterator,
+    is_short,
+    poll,
+    require,
+    started,
+    unrolled,
+)
 from .registry import implements
 
 COMPENSATED = sys.version_info >= (3, 12)
@@ -39,7 +50,7 @@ def all_(items: Any) -> bool:
 
 @implements(sum)
 def sum_(items: Any, start: Any = 0) -> Any:
-    require(not isinstance(start, (str, bytes)))
+    require(not isinstance(start, (str, bytes, bytearray)))
     total, error = start, 0.0
     for item in in_any_order(items) if isinstance(start, int) else items:
         if COMPENSATED and isinstance(total, float) and isinstance(item, float):
@@ -174,6 +185,9 @@ def _zipped(iterables: Any, strict: Any) -> Iterator[Any]:
                 yield from _in_step(iterables, strict)
                 return
             driver = k
+    if not is_constant(driver):  # one of them may or may not have positions
+        yield from _in_step(iterables, strict)
+        return
     at = 0
     for k in unrolled(driver):
         if len(iterables[k]) == 0:

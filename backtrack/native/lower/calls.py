@@ -325,6 +325,7 @@ def _call_apart(b: Builder, definition: Definition, values: list[Value], signatu
         depth = b.op("add", "i64", depth, max(1, frames))
         if instance in session.active:
             b.check(b.compare("slt", depth, b.op("control", "i64", detail="depth")))
+            b.check(b.compare("sgt", b.op("stack", "i64"), b.op("control", "i64", detail="floor")))
             b.poll()
     if instance.round != inference.round:
         instance.round, instance.site = inference.round, b.frame.node

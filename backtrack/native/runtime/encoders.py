@@ -156,6 +156,7 @@ class Encoders:
         if is_model(cls):
             python = getattr(cls, "_python", None)
             exact = isinstance(python, type) and MODELS.get(python) is cls and not hasattr(cls, "variant")
+            exact = exact or hasattr(cls, "_boxed")
         else:  # a callable may be one that is compiled in
             python, exact = cls, isinstance(cls, type) and class_attribute(cls, "__call__") is ABSENT
         if exact:
