@@ -44,6 +44,10 @@ def test_two_and_three_dimensions():
     agree(poke, (np.asfortranarray(grid(2, 3, dtype="i4")), grid(4, 2, 3)[::-2], 1))
 
 
+def test_axes_in_any_order_in_memory():
+    agree(lambda a: a.__iadd__(a[1]), (grid(2, 3, 4).transpose(1, 0, 2) + 1,))
+
+
 def test_slices():
     def cut(a, i, j):
         a[i:j, 0] = 9

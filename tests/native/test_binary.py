@@ -78,6 +78,7 @@ def test_changing_a_bytearray():
     [
         lambda b: b.append(256),
         lambda b: b[3],
+        lambda b: sum([b], b),
         lambda b: bytes([-1]),
         lambda b: "a" in b,
         lambda b: b.extend("a"),

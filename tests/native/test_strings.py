@@ -140,6 +140,10 @@ def test_chr_and_methods_as_functions():
     agree(lambda s: (list(map(str.upper, s)), sorted(s), max(s), "".join(filter(str.isdigit, s))), ("b2a1",))
 
 
+def test_zipping_what_may_not_be_a_string():
+    agree(lambda s: s and list(zip(s, s[1:] if isinstance(s, str) else s)), ("abc",), (None,), ({1: 2},))
+
+
 def test_reading_integers():
     def read(s):
         try:

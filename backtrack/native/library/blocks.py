@@ -44,7 +44,7 @@ def distance(owner: Any, array: Any) -> int:
 
 
 def block_of(owner: Any) -> Block:
-    return _blocks.setdefault(id(owner), Block(numpy.ndarray(owner.size, owner.dtype, owner)))
+    return _blocks.setdefault(id(owner), Block(owner.ravel(order="K")))
 
 
 @models(Block)
