@@ -233,3 +233,13 @@ def test_two_players_in_a_notebook(show):
     first.locator("#next").click()
     assert first.locator("#verdict").inner_text().startswith("Solution 1.")
     assert second.locator("#verdict").inner_text().startswith("5 candidates.")
+
+
+def test_the_address_names_a_step(show):
+    page = show(trace(Queens(4)))
+    address = page.url
+    for fragment, step in ("12", 12), ("999", 32), ("top", 0), ("5", 5):
+        page.goto(f"{address}#{fragment}")
+        page.wait_for_selector(f"#position:text-is('{step} / 32')")
+    page.reload()
+    assert moves(page) == ["0", "3", "1"]

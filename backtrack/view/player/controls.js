@@ -283,4 +283,6 @@ byId("position").style.minWidth = `${2 * number(tree.lastStep).length + 2}ch`;
 byId("speed").value = tree.size > 2000 ? 50 : tree.size > 300 ? 10 : 3;
 new ResizeObserver(refit).observe(byId("stage"));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", refit);
-goTo(0);
+const followAddress = () => jump(parseInt(location.hash.slice(1), 10) || 0); // page.html#12 is step 12
+addEventListener("hashchange", followAddress);
+followAddress();
