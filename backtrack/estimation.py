@@ -22,12 +22,15 @@ BATCH = 4096  # probes in one walk
 
 
 class Estimate(NamedTuple):
-    """The size of the whole tree, without the savings of keys and bounds. Each error is a standard error.
+    """The size of the whole tree, without the savings of keys and bounds.
 
     Attributes:
         nodes: States in the tree.
         solutions: Solutions in it.
         seconds: The time to count them on one core, once compiled.
+        nodes_error: The standard error of `nodes`.
+        solutions_error: That of `solutions`.
+        seconds_error: That of `seconds`.
         probes: The random paths behind the figures; 0 if the tree was small enough to count.
         backend: The back end that `seconds` is for.
     """

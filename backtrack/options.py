@@ -33,7 +33,7 @@ class Keywords(TypedDict, total=False):
 
 
 class Options:
-    """Checked options. The class attributes are the defaults.
+    """The keywords that every search takes, once checked. The class attributes are the defaults.
 
     Attributes:
         backend: `"python"`, `"native"`, or `"auto"`, which compiles once that pays.
