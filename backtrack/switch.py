@@ -30,6 +30,9 @@ WAIT = 0.02
 FIRST_SLICE = 50_000
 """The most nodes before the choice of build is first looked at again."""
 
+BYTES_A_SECOND = 2e6
+"""Changing builds takes the state through Python. This much of it is worth a second in general code."""
+
 LONG_PATH = 100
 
 
@@ -190,7 +193,9 @@ class Switch:
 
     def _improve(self) -> None:
         """Move from a general build to one for this instance: soon if there is one, later by making it."""
-        assert self.program and self.build
+        assert self.program and self.build and self.machine
+        if self.machine.closed or self.machine.heap.kept > BYTES_A_SECOND * self.native_seconds + 10_000:
+            return
         if self.better:
             if self.better.code.ready(0):
                 self.better = None

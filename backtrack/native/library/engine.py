@@ -5,12 +5,17 @@ from typing import Any
 
 from ... import engine, solution
 from .lists import List
-from .primitives import is_plain, is_short, is_temporary, refuse, require, unrolled
+from .moves import Collector, Moves
+from .primitives import is_plain, is_short, is_temporary, moves_are_bits, notice, refuse, require, unrolled
 from .registry import implements
 
 
 @implements(engine.listed)
 def listed(candidates: Any, limit: int) -> Any:
+    if moves_are_bits():
+        word = candidates if isinstance(candidates, Moves) else _as_bits(candidates)
+        require(len(word) <= limit)
+        return word
     if isinstance(candidates, list):
         require(len(candidates) <= limit)
         if is_temporary(candidates):  # one record, whichever return made the list, can live in registers
@@ -19,8 +24,16 @@ def listed(candidates: Any, limit: int) -> Any:
     moves: list[Any] = []
     for move in candidates:
         require(len(moves) < limit)
+        notice(move)
         moves.append(move)
     return moves
+
+
+def _as_bits(candidates: Any) -> Any:
+    collector = Collector()
+    for move in candidates:
+        collector.append(move)
+    return collector.moves()
 
 
 @implements(solution.copied)

@@ -163,6 +163,21 @@ def is_iterator(value: Any) -> bool:
     _primitive()
 
 
+def moves_are_bits() -> bool:
+    """Whether the engine, which is the caller, keeps candidates as the bits of a word."""
+    _primitive()
+
+
+def notice(move: Any) -> None:
+    """Show the compiler a candidate, so that it can decide that."""
+    _primitive()
+
+
+def collect(collector: Any, move: Any) -> None:
+    """Set the move's bit, which must be above all that are set."""
+    _primitive()
+
+
 def unite(a: Any, b: Any) -> None:
     """Treat two heap objects as if they could meet in one variable."""
     _primitive()

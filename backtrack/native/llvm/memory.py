@@ -40,6 +40,10 @@ class MemoryWriter(Writer):
         word = self.at("%base", 8 * CONTROL.index(op.detail))
         self.define(op, f"load volatile i64, ptr {word}, !tbaa {self.module.tag('control')}")
 
+    def _stack(self, op: Op) -> None:
+        pointer = self.value(self.call("llvm.stacksave.p0", "ptr", [], []))
+        self.define(op, f"ptrtoint ptr {pointer} to i64")
+
     def _set(self, op: Op) -> None:
         word = self.at("%base", 8 * CONTROL.index(op.detail))
         self.lines.append(f"store i64 {self.use(op.args[0])}, ptr {word}, !tbaa {self.module.tag('control')}")
@@ -113,6 +117,15 @@ class MemoryWriter(Writer):
         each = self.value(f"shufflevector <16 x i8> {one}, <16 x i8> poison, <16 x i32> zeroinitializer")
         found = self.value(f"icmp {test} <16 x i8> {row}, {each}")
         self.define(op, f"zext i16 {self.value(f'bitcast <16 x i1> {found} to i16')} to i64")
+
+    def _collect(self, op: Op) -> None:
+        bits, at, code = self.use(op.args[1]), self.use(op.args[2]), op.args[3]
+        rest = self.access(op.detail, "i64", op.args[0])[1]
+        self.guard(self.value(f"icmp ult i64 {at}, 64"), code)
+        old, new = self.value(f"load i64, {rest}"), self.value(f"shl i64 {bits}, {at}")
+        self.guard(self.value(f"icmp eq i64 {self.value(f'lshr i64 {old}, {at}')}, 0"), code)
+        self.guard(self.value(f"icmp eq i64 {self.value(f'lshr i64 {new}, {at}')}, {bits}"), code)
+        self.lines.append(f"store i64 {self.value(f'or i64 {old}, {new}')}, {rest}")
 
     def _move(self, op: Op) -> None:
         target, source = (self.layouts[ref] for ref in op.detail)

@@ -17,7 +17,7 @@ from ..ir import Function, reachable
 from ..library.registry import is_model
 from ..live import Root
 from ..refusal import Refusal
-from . import attributes, calls, resuming
+from . import attributes, calls, moves, resuming
 from . import hashing as hashing  # its meanings register themselves
 from .builder import Builder, Dead, Restart, Session
 from .numbers import SHIFTS
@@ -50,6 +50,7 @@ def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
             continue
         except RecursionError:
             raise Refusal("the code is nested too deeply") from None
+        moves.reconsider(session)
         if session.census.widest > widths.get(SHIFTS, 64):  # a program with wide masks will make more
             widths[SHIFTS] = session.census.widest
         elif not session.inference.changed and resuming.are_distinct(reachable(function)):

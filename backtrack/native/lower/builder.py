@@ -45,6 +45,9 @@ class Session:
         self.root = root
         self.widths = widths  # by site, for operations that have overflowed before
         self.reused: set[tuple[Definition, str]] = set()  # variables whose generators must be started
+        self.moves_count = False  # some candidates are the counter of a loop
+        self.moves_differ = False  # some are not small ints
+        self.moves_are_bits = False
         self.begin_afresh()
 
     def begin_afresh(self) -> None:

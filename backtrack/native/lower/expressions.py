@@ -9,11 +9,12 @@ from importlib.util import resolve_name
 from typing import Any
 
 from ..library import formatting, objects
+from ..library.moves import Collector
 from ..refusal import Refusal
 from ..scopes import Declaring, Imported, Nested, assigned
 from ..source import nested_code
 from ..types import Struct, Union
-from . import attributes, calls, iteration, operators, primitives, resuming, statements, variables
+from . import attributes, calls, iteration, moves, operators, primitives, resuming, statements, variables
 from .builder import Builder, Dead
 from .merging import Label
 from .values import MISSING, NOTHING, Value, constant, is_short_tuple, items_of, known, struct
@@ -342,7 +343,10 @@ def _dict(b: Builder, node: ast.Dict) -> Value:
 
 @_lowers(ast.ListComp, ast.SetComp, ast.DictComp)
 def _comprehension(b: Builder, node: ast.ListComp | ast.SetComp | ast.DictComp) -> Value:
-    made = calls.helper(b, {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}[type(node)])
+    are_moves = isinstance(node, ast.ListComp) and moves.is_candidates(b, node)
+    as_bits = are_moves and b.session.moves_are_bits
+    kind = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}[type(node)]
+    made = calls.helper(b, Collector if as_bits else kind)
     names = assigned([node])
     for name in sorted(assigned(clause.target for clause in node.generators) & b.frame.definition.cells):
         variables.open_cell(b, name, MISSING)
@@ -351,7 +355,10 @@ def _comprehension(b: Builder, node: ast.ListComp | ast.SetComp | ast.DictComp) 
         if isinstance(node, ast.DictComp):
             operators.set_item(b, made, expression(b, node.key), expression(b, node.value))
         else:
-            _method(b, made, "append" if isinstance(node, ast.ListComp) else "add", expression(b, node.elt))
+            item = expression(b, node.elt)
+            if are_moves:
+                moves.notice(b, item)
+            attributes.call_method(b, made, "append" if kind is list else "add", item)
 
     def clause(at: int) -> None:
         if at == len(node.generators):
@@ -374,7 +381,7 @@ def _comprehension(b: Builder, node: ast.ListComp | ast.SetComp | ast.DictComp) 
             b.frame.node = outer
 
     clause(0)
-    return made
+    return attributes.call_method(b, made, "moves") if as_bits else made
 
 
 @_lowers(ast.JoinedStr)

@@ -8,11 +8,11 @@ from ..refusal import Refusal
 from ..types import FLOAT, INT, UNBOUND, Ref, Scalar, Static, Struct, Type, Union, describe
 from . import attributes, calls, numbers, operators
 from .builder import Builder
-from .primitives import _asks, _means, _ref
+from .primitives import asks, means, ref_of
 from .values import Value, constant, is_short_tuple, items_of, known, struct
 
 
-@_means(hash)
+@means(hash)
 def _hash(b: Builder, value: Value) -> Value:
     def of(member: Value) -> Value:
         kind, cls = member.type, attributes.python_class(member.type)
@@ -57,12 +57,12 @@ def _is_plain(b: Builder, kind: Type | None, seen: set[Ref]) -> bool:
     )
 
 
-_asks(stubs.is_plain, lambda b, value: _is_plain(b, value.type, set()))
-_asks(stubs.holds_nothing, lambda b, items: b.inference.read(_ref(items).field("item")) is None)
-_asks(stubs.holds_words, lambda b, items: b.inference.read(_ref(items).field("item")) in (None, INT))
+asks(stubs.is_plain, lambda b, value: _is_plain(b, value.type, set()))
+asks(stubs.holds_nothing, lambda b, items: b.inference.read(ref_of(items).field("item")) is None)
+asks(stubs.holds_words, lambda b, items: b.inference.read(ref_of(items).field("item")) in (None, INT))
 
 
-@_means(stubs.is_same_object)
+@means(stubs.is_same_object)
 def _is_same_object(b: Builder, x: Value, y: Value) -> Value:
     def test(left: Value, right: Value) -> Value:
         both = isinstance(left.type, Ref) and isinstance(right.type, Ref) and left.type.cls == right.type.cls
@@ -71,19 +71,19 @@ def _is_same_object(b: Builder, x: Value, y: Value) -> Value:
     return operators.both(b, x, y, test)
 
 
-@_means(stubs.is_word)
+@means(stubs.is_word)
 def _is_word(b: Builder, value: Value) -> Value:
     return constant(value.type is INT)
 
 
-@_means(stubs.mark)
+@means(stubs.mark)
 def _mark(b: Builder, holder: Value, name: Value) -> None:
-    b.inference.store(_ref(holder), f"<{known(name)}>", UNBOUND)
+    b.inference.store(ref_of(holder), f"<{known(name)}>", UNBOUND)
 
 
-@_means(stubs.is_marked)
+@means(stubs.is_marked)
 def _is_marked(b: Builder, holder: Value, name: Value) -> Value:
-    return constant(b.inference.read(_ref(holder).field(f"<{known(name)}>")) is not None)
+    return constant(b.inference.read(ref_of(holder).field(f"<{known(name)}>")) is not None)
 
 
 def _is_numeric(kind: Type) -> bool:
@@ -92,24 +92,24 @@ def _is_numeric(kind: Type) -> bool:
     return kind in (INT, FLOAT)
 
 
-@_means(stubs.holds_points)
+@means(stubs.holds_points)
 def _holds_points(b: Builder, items: Value, value: Value | None = None) -> Value:
-    kind = b.inference.read(_ref(items).field("item")) or INT
+    kind = b.inference.read(ref_of(items).field("item")) or INT
     return constant(kind is not INT and _is_numeric(kind) and (not value or value.type.shape == kind.shape))
 
 
-@_means(stubs.admit)
+@means(stubs.admit)
 def _admit(b: Builder, items: Value, value: Value) -> None:
-    b.inference.store(_ref(items), "item", value.type)
+    b.inference.store(ref_of(items), "item", value.type)
 
 
-@_means(stubs.matching)
+@means(stubs.matching)
 def _matching(b: Builder, items: Value, at: Value, byte: Value, or_more: Value | None = None) -> Value:
-    b.inference.store(_ref(items), "item", INT)
-    detail = _ref(items), "uge" if or_more and known(or_more) else "eq"
+    b.inference.store(ref_of(items), "item", INT)
+    detail = ref_of(items), "uge" if or_more and known(or_more) else "eq"
     return Value(INT, (b.op("matching", "i64", items.atom, at.atom, byte.atom, detail=detail),))
 
 
-@_means(stubs.prefetch)
+@means(stubs.prefetch)
 def _prefetch(b: Builder, items: Value, at: Value) -> None:
-    b.op("prefetch", "", items.atom, at.atom, detail=_ref(items))
+    b.op("prefetch", "", items.atom, at.atom, detail=ref_of(items))

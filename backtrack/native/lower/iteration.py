@@ -100,6 +100,7 @@ def _count(b: Builder, start: Value, stop: Value, body: Body) -> None:
         inside = Label()
         b.split(b.compare("slt", index, stop.atom), inside, done)
         b.place(inside)
+        head.counter = index
         body(Value(INT, (index,)))
         index.args.append(b.op("add nsw", "i64", index, 1))
         index.detail.append(b.block)

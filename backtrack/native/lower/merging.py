@@ -58,6 +58,7 @@ class Loop(Label):
     def __init__(self, b: "Builder", keys: "frozenset[Key]") -> None:
         super().__init__()
         self.keys = keys
+        self.counter: Op | None = None  # if it counts upwards
         self.context, self.node = b.frame.context, b.frame.node
         self.before = b.variables
         b.arrive(self)

@@ -35,7 +35,7 @@ NEGATIVE = "negative"
 """Indices are taken not to be negative. Like a width, that is put right by compiling again if it fails."""
 
 
-def _means(original: Any) -> Callable[[Meaning], Meaning]:
+def means(original: Any) -> Callable[[Meaning], Meaning]:
     def register(function: Meaning) -> Meaning:
         MEANINGS[original] = function
         return function
@@ -47,7 +47,7 @@ def _word(atom: Any) -> Value:
     return Value(INT, (atom,))
 
 
-def _ref(value: Value) -> Ref:
+def ref_of(value: Value) -> Ref:
     assert isinstance(value.type, Ref), value.type
     return value.type
 
@@ -55,7 +55,7 @@ def _ref(value: Value) -> Ref:
 # Memory
 
 
-@_means(stubs.buffer)
+@means(stubs.buffer)
 def _buffer(b: Builder, count: Value, owner: Value = NOTHING, kind: Value | None = None) -> Value:
     cls = known(kind) if kind else Buffer
     ref = b.inference.shared(cls) if cls.storage and cls.pooled else b.ref(cls)
@@ -63,47 +63,47 @@ def _buffer(b: Builder, count: Value, owner: Value = NOTHING, kind: Value | None
     return Value(ref, (b.op("buffer", "ptr", numbers.narrow(b, count), detail=(ref, holder)),))
 
 
-@_means(stubs.room)
+@means(stubs.room)
 def _room(b: Builder, count: Value, owner: Value) -> Value:
     return _word(b.op("room", "i64", numbers.narrow(b, count), detail=owner.type))
 
 
-@_means(stubs.unite)
+@means(stubs.unite)
 def _unite(b: Builder, x: Value, y: Value) -> None:
     b.inference.join(x.type, y.type)
 
 
-@_means(stubs.like)
+@means(stubs.like)
 def _like(b: Builder, target: Value, source: Value) -> None:
-    if kind := b.inference.read(_ref(source).field("item")):
-        b.inference.store(_ref(target), "item", kind)
+    if kind := b.inference.read(ref_of(source).field("item")):
+        b.inference.store(ref_of(target), "item", kind)
 
 
-@_means(stubs.move)
+@means(stubs.move)
 def _move(b: Builder, target: Value, at: Value, source: Value, start: Value, count: Value) -> None:
     _like(b, target, source)
-    ours, theirs = (b.inference.read(_ref(side).field("item")) for side in (target, source))
+    ours, theirs = (b.inference.read(ref_of(side).field("item")) for side in (target, source))
     if target.type.cls is not source.type.cls or ours and theirs and ours.shape != theirs.shape:
         calls.helper(b, objects.copy_elements, target, at, source, start, count)
     elif theirs or target.type.cls.storage:
         at_, start_, count_ = (numbers.narrow(b, number) for number in (at, start, count))
-        b.op("move", "", target.atom, at_, source.atom, start_, count_, detail=(_ref(target), _ref(source)))
+        b.op("move", "", target.atom, at_, source.atom, start_, count_, detail=(ref_of(target), ref_of(source)))
 
 
-@_means(stubs.regrown)
+@means(stubs.regrown)
 def _regrown(b: Builder, items: Value, size: Value, capacity: Value) -> Value:
     counts = (numbers.narrow(b, number) for number in (capacity, size))
-    return Value(items.type, (b.op("buffer", "ptr", *counts, items.atom, detail=(_ref(items), None)),))
+    return Value(items.type, (b.op("buffer", "ptr", *counts, items.atom, detail=(ref_of(items), None)),))
 
 
-@_means(stubs.forget)
+@means(stubs.forget)
 def _forget(b: Builder, items: Value, index: Value) -> None:
-    kind = b.inference.read(_ref(items).field("item"))
+    kind = b.inference.read(ref_of(items).field("item"))
     if kind and "ptr" in kind.leaves:
         attributes.store(b, items, "item", Value(kind, tuple(zeros(kind))), index.atom)
 
 
-@_means(stubs.address)
+@means(stubs.address)
 def _address(b: Builder, value: Value) -> Value:
     if isinstance(value.type, Union):
         return b.dispatch(value, lambda member: _address(b, member))
@@ -112,7 +112,7 @@ def _address(b: Builder, value: Value) -> Value:
     return _word(b.op("add", "i64", start, 8) if issubclass(value.type.cls, Buffer) else start)
 
 
-@_means(stubs.identity)
+@means(stubs.identity)
 def _identity(b: Builder, value: Value) -> Value:
     if isinstance(value.type, Static):
         return constant(id(value.type.value))
@@ -121,17 +121,17 @@ def _identity(b: Builder, value: Value) -> Value:
     return attributes.identity(b, value)
 
 
-@_means(stubs.argument)
+@means(stubs.argument)
 def _argument(b: Builder) -> Value:
     return _word(b.op("ptrtoint", "i64", b.op("base", "ptr")))
 
 
-@_means(stubs.peek)
+@means(stubs.peek)
 def _peek(b: Builder, at: Value) -> Value:
     return _word(b.op("peek", "i64", at.atom))
 
 
-@_means(stubs.poke)
+@means(stubs.poke)
 def _poke(b: Builder, at: Value, word: Value) -> None:
     b.op("poke", "", at.atom, word.atom)
 
@@ -139,27 +139,27 @@ def _poke(b: Builder, at: Value, word: Value) -> None:
 # Failing
 
 
-@_means(stubs.require)
+@means(stubs.require)
 def _require(b: Builder, condition: Value, error: Value = NOTHING) -> None:
     b.check(operators.truth(b, condition), known(error))
 
 
-@_means(stubs.give_up)
+@means(stubs.give_up)
 def _give_up(b: Builder) -> None:
     b.fail()
 
 
-@_means(stubs.refuse)
+@means(stubs.refuse)
 def _refuse(b: Builder, reason: Value) -> None:
     raise Refusal(known(reason))
 
 
-@_means(stubs.poll)
+@means(stubs.poll)
 def _poll(b: Builder) -> None:
     b.poll()
 
 
-@_means(stubs.unforeseen)
+@means(stubs.unforeseen)
 def _unforeseen(b: Builder, condition: Value) -> Value:
     atom, site = operators.truth(b, condition), numbers.site_of(b)
     if isinstance(atom, Op) and site not in b.session.widths:
@@ -171,7 +171,7 @@ def _unforeseen(b: Builder, condition: Value) -> Value:
 # Numbers
 
 
-@_means(stubs.index)
+@means(stubs.index)
 def _index(b: Builder, value: Value) -> Value:
     def as_word(member: Value) -> Value:
         if member.type.cls in (int, bool):
@@ -181,7 +181,7 @@ def _index(b: Builder, value: Value) -> Value:
     return b.dispatch(value, as_word)
 
 
-@_means(stubs.position)
+@means(stubs.position)
 def position(b: Builder, at: Value, size: Value) -> Value:
     index, count = _index(b, at).atom, size.atom
     if isinstance(index, Op):
@@ -196,7 +196,7 @@ def position(b: Builder, at: Value, size: Value) -> Value:
     return _word(index)
 
 
-@_means(stubs.rarely)
+@means(stubs.rarely)
 def _rarely(b: Builder, condition: Value) -> Value:
     atom = operators.truth(b, condition)
     return operators.boolean(
@@ -204,39 +204,39 @@ def _rarely(b: Builder, condition: Value) -> Value:
     )
 
 
-@_means(stubs.below)
+@means(stubs.below)
 def _below(b: Builder, x: Value, y: Value) -> Value:
     return operators.boolean(b.compare("ult", numbers.narrow(b, x), numbers.narrow(b, y)))
 
 
-@_means(stubs.choose)
+@means(stubs.choose)
 def _choose(b: Builder, condition: Value, x: Value, y: Value) -> Value:
     return operators.choose(b, operators.truth(b, condition), x, y)
 
 
-@_means(stubs.shift_right)
+@means(stubs.shift_right)
 def _shift_right(b: Builder, value: Value, places: Value) -> Value:
     bits = numbers.width(value)
     return Value(value.type, (b.op("lshr", f"i{bits}", value.atom, numbers.resize(b, places, bits)),))
 
 
-@_means(stubs.bits)
+@means(stubs.bits)
 def _bits(b: Builder, value: Value) -> Value:
     return constant(numbers.width(value))
 
 
-@_means(stubs.low_word)
+@means(stubs.low_word)
 def _low_word(b: Builder, value: Value) -> Value:
     return _word(numbers.resize(b, value, 64))
 
 
-@_means(stubs.reinterpret)
+@means(stubs.reinterpret)
 def _reinterpret(b: Builder, value: Value) -> Value:
     kind = INT if value.type is FLOAT else FLOAT
     return Value(kind, (b.op("bitcast", kind.leaves[0], value.atom, detail=value.type.leaves[0]),))
 
 
-@_means(stubs.convert)
+@means(stubs.convert)
 def _convert(b: Builder, value: Value) -> Value:
     if value.type is not FLOAT:
         return Value(FLOAT, (numbers.to_float(b, value),))
@@ -248,7 +248,7 @@ def _convert(b: Builder, value: Value) -> Value:
     return _word(b.op("fptosi", "i64", value.atom, detail="double"))
 
 
-@_means(stubs.foreign)
+@means(stubs.foreign)
 def _foreign(b: Builder, name: Value, result: Value, *args: Value) -> Value:
     kind = FLOAT if known(result) is float else INT
     if str(known(name)).startswith("llvm."):
@@ -261,12 +261,12 @@ def _foreign(b: Builder, name: Value, result: Value, *args: Value) -> Value:
 # Loops
 
 
-@_means(stubs.counting)
+@means(stubs.counting)
 def _counting(b: Builder, start: Value, stop: Value) -> Value:
     return struct(iteration.Counting, [_index(b, start), _index(b, stop)])
 
 
-@_means(stubs.unrolled)
+@means(stubs.unrolled)
 def _unrolled(b: Builder, count: Value) -> Value:
     return struct(iteration.Unrolled, map(constant, range(known(count))))
 
@@ -278,7 +278,7 @@ MEANINGS[stubs.cloned] = lambda b, value, convert: b.dispatch(
 MEANINGS[stubs.plain] = lambda b, value: derived.plain(b, value)
 
 
-@_means(stubs.suspend)
+@means(stubs.suspend)
 def _suspend(b: Builder) -> None:
     b.op("suspend", "", detail=variables.read(b, "self").type)
 
@@ -286,7 +286,7 @@ def _suspend(b: Builder) -> None:
 # Questions about types
 
 
-@_means(stubs.equal)
+@means(stubs.equal)
 def _equal(b: Builder, x: Value, y: Value) -> Value:
     def test(left: Value, right: Value) -> Value:
         def by_value() -> Value:
@@ -299,18 +299,18 @@ def _equal(b: Builder, x: Value, y: Value) -> Value:
     return operators.both(b, x, y, test)
 
 
-def _asks(original: Any, answer: Callable[[Builder, Value], bool]) -> None:
+def asks(original: Any, answer: Callable[[Builder, Value], bool]) -> None:
     MEANINGS[original] = lambda b, value: b.dispatch(value, lambda member: constant(answer(b, member)))
 
 
-_asks(stubs.is_constant, lambda b, value: not any(isinstance(atom, Op) for atom in value.atoms))
-_asks(stubs.is_short, lambda b, value: is_short_tuple(value.type))
-_asks(stubs.is_iterator, lambda b, value: isinstance(value.type.cls, Generator))
-_asks(stubs.is_temporary, lambda b, value: not b.inference.read(_ref(value).find().stored))
-_asks(callable, lambda b, value: "__call__" in dir(attributes.python_class(value.type)))
+asks(stubs.is_constant, lambda b, value: not any(isinstance(atom, Op) for atom in value.atoms))
+asks(stubs.is_short, lambda b, value: is_short_tuple(value.type))
+asks(stubs.is_iterator, lambda b, value: isinstance(value.type.cls, Generator))
+asks(stubs.is_temporary, lambda b, value: not b.inference.read(ref_of(value).find().stored))
+asks(callable, lambda b, value: "__call__" in dir(attributes.python_class(value.type)))
 
 
-@_means(len)
+@means(len)
 def _len(b: Builder, value: Value) -> Value:
     def size(member: Value) -> Value:
         if is_short_tuple(member.type) and member.type.cls.__len__ is tuple.__len__:
@@ -325,12 +325,12 @@ def _len(b: Builder, value: Value) -> Value:
     return b.dispatch(value, size)
 
 
-@_means(type)
+@means(type)
 def _type(b: Builder, value: Value) -> Value:
     return b.dispatch(value, lambda member: constant(attributes.python_class(member.type)))
 
 
-@_means(isinstance)
+@means(isinstance)
 def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
     def test(member: Value, wanted: Value) -> Value:
         if known(wanted) is ABSENT:
@@ -349,7 +349,7 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
     return operators.both(b, value, classes, test)
 
 
-@_means(issubclass)
+@means(issubclass)
 def _issubclass(b: Builder, cls: Value, classes: Value) -> Value:
     def test(member: Value, wanted: Value) -> Value:
         try:
@@ -360,7 +360,7 @@ def _issubclass(b: Builder, cls: Value, classes: Value) -> Value:
     return operators.both(b, cls, classes, test)
 
 
-@_means(reversed)
+@means(reversed)
 def _reversed(b: Builder, value: Value) -> Any:
     if not isinstance(known(value), EnumType):
         return NotImplemented
@@ -380,7 +380,7 @@ def _name(value: Value) -> str:
     return name
 
 
-@_means(hasattr)
+@means(hasattr)
 def _hasattr(b: Builder, value: Value, name: Value) -> Value:
     def test(member: Value) -> Value:
         cls = member.type.cls
@@ -404,7 +404,7 @@ def _hasattr(b: Builder, value: Value, name: Value) -> Value:
     return b.dispatch(value, test)
 
 
-@_means(getattr)
+@means(getattr)
 def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None) -> Value:
     found = attributes.look_up(b, value, _name(name))
     return b.dispatch(found, lambda member: (default or b.fail()) if is_exactly(member, ABSENT) else member)
@@ -413,17 +413,17 @@ def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None
 _attribute_getter = lru_cache(maxsize=None)(attrgetter)
 
 
-@_means(attrgetter)
+@means(attrgetter)
 def _attrgetter(b: Builder, *names: Value) -> Value:
     return constant(_attribute_getter(*map(_name, names))) if names else b.fail()
 
 
-@_means(setattr)
+@means(setattr)
 def _setattr(b: Builder, holder: Value, name: Value, value: Value) -> None:
     attributes.assign(b, holder, _name(name), value)
 
 
-@_means(replace)
+@means(replace)
 def _replace(b: Builder, original: Value, /, **changes: Value) -> Value:
     def changed(member: Value) -> Value:
         if not isinstance(member.type, Ref) or not is_dataclass(member.type.cls):
@@ -437,14 +437,14 @@ def _replace(b: Builder, original: Value, /, **changes: Value) -> Value:
     return b.dispatch(original, changed)
 
 
-@_means(super)
+@means(super)
 def _super(b: Builder, cls: Value | None = None, instance: Value | None = None) -> Value:
     after = known(cls) if cls else variables.enclosing_class(b)
     instance = instance or variables.read(b, b.frame.definition.positional[0])
     return b.dispatch(instance, lambda member: struct(attributes.Super(after), [member]))
 
 
-@_means(float)
+@means(float)
 def _float(b: Builder, value: Value | None = None) -> Any:
     if not value or not isinstance(text := known(value), str):
         return NotImplemented
@@ -455,6 +455,6 @@ def _float(b: Builder, value: Value | None = None) -> Any:
     return constant(number) if number == number else b.fail()
 
 
-@_means(bool)
+@means(bool)
 def _bool(b: Builder, value: Value = NOTHING) -> Value:
     return Value(BOOL, (operators.truth(b, value),))

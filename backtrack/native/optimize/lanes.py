@@ -17,7 +17,18 @@ SMALL = 1 << 31
 """Sums of a few numbers below this cannot overflow."""
 
 _LANEWISE = {"add", "sub", "mul", "and", "or", "xor", "shl", "ashr", "lshr", "fadd", "fsub", "fmul"}
-_HARMLESS = _LANEWISE | {"icmp", "fcmp", "select", "zext", "sext", "trunc", "overflows", "root", "sitofp"}
+_HARMLESS = _LANEWISE | {
+    "icmp",
+    "fcmp",
+    "select",
+    "zext",
+    "sext",
+    "trunc",
+    "overflows",
+    "root",
+    "sitofp",
+    "control",
+}
 _SIZES = {"i1": 1, "i32": 4, "i64": 8, "double": 8, "ptr": 8}
 
 
@@ -39,13 +50,7 @@ class Element(NamedTuple):
 
     load: Op
     holder: Any
-    at: Any
-
-
-class Row(NamedTuple):
-    """The buffers of a matrix's rows, by their numbers."""
-
-    number: Any
+    at: Ramp
 
 
 class Unsuited(Exception):
@@ -105,8 +110,6 @@ class Lanes(Writer):
             return value.op
         if isinstance(value, Element):
             return self.stretch(*value)
-        if isinstance(value, Row):
-            raise Unsuited
         if isinstance(value, Mask):
             return self.op(
                 "bitcast", self.wide("i1"), self.op("trunc", f"i{self.width}", value.bits, detail="i64")
@@ -247,9 +250,7 @@ class Lanes(Writer):
             return self.guard_lanes(args[0].bits) if isinstance(args[0], Mask) else self.guard(args[0])
         if name == "foreign" and op.detail[0] == "llvm.expect":
             return args[0]
-        if name == "row":
-            return Row(args[0]) if varying else self.op(name, op.leaf, *args, detail=op.detail)
-        if name not in _HARMLESS:
+        if name not in _HARMLESS and (varying or name != "row"):
             raise Unsuited
         if not varying:
             made = self.op(name, op.leaf, *args, detail=op.detail)
@@ -324,10 +325,7 @@ class Lanes(Writer):
             self.guard(self.op("and", "i1", self.test("ult", index.start, size), self.test("ult", end, size)))
             return index
         if isinstance(index, tuple) or isinstance(size, tuple):
-            at, leaf = self.vector(index, "i64"), self.wide("i64")
-            inside = self.op("icmp", self.wide("i1"), at, self.vector(size, "i64"), detail=("ult", leaf))
-            self.guard_lanes(self.masked(inside).bits)
-            return Vector(at)
+            raise Unsuited
         self.guard(self.test("ult", index, size))
         return index
 
@@ -336,10 +334,10 @@ class Lanes(Writer):
         layout = self.layouts[access.ref]
         if (layout.ref, access.field) in self.written or is_stop(access):
             raise Unsuited
+        if isinstance(holder, tuple) or isinstance(index, Vector | Element):
+            raise Unsuited  # scattered loads cost more than the branches that they would save
         if self.shadows.facts.is_single(layout):
             holder = 0  # its address is known
-        elif isinstance(holder, tuple):
-            return Element(op, holder, index) if op.leaf != "i1" else self.truth(Element(op, holder, index))
         if self.active is not self.certain:  # perhaps no lane gets here
             by = op.args[1] if index is not None else None
             if by is not None and not (isinstance(by, Op) and by.name == "position"):
@@ -358,41 +356,17 @@ class Lanes(Writer):
         """Whether the elements equal a constant, if a shadow can tell."""
         load, holder, index = element
         shadow = self.shadows.of(load.detail, value)
-        row = holder.number if isinstance(holder, Row) else shadow and self.shadows.row(shadow.layout, holder)
-        if shadow is None or row is None:
-            return None
-        if isinstance(index, Ramp) and abs(index.step) == 1 and not isinstance(row, tuple):
-            self.used.add(shadow)
-            self.lengths.append(shadow.columns)
-            return Mask(shadows.stretch(self, shadow, row, index.start, index.step, self.width))
-        if shadow.words > 4:
+        row = shadow and self.shadows.row(shadow.layout, holder)
+        if shadow is None or row is None or abs(index.step) != 1:
             return None
         self.used.add(shadow)
-        leaf = self.wide("i64")
-
-        def each(name: str, a: Any, b: Any) -> Vector:
-            return Vector(self.op(name, leaf, self.vector(a, "i64"), self.vector(b, "i64")))
-
-        def test(name: str, a: Any, b: Any) -> Mask:
-            return self.masked(
-                self.op("icmp", self.wide("i1"), a.op, self.vector(b, "i64"), detail=(name, leaf))
-            )
-
-        bit = each("add", each("mul", row, shadow.pitch), index)
-        word: Any = self.op("shadow", "i64", 0, detail=shadow)
-        for at in range(1, shadow.words):
-            word = self.select(
-                test("sge", bit, 64 * at), self.op("shadow", "i64", at, detail=shadow), word, "i64"
-            )
-        return test("ne", each("and", each("lshr", word, each("and", bit, 63)), 1), 0)
+        self.lengths.append(shadow.columns)
+        return Mask(shadows.stretch(self, shadow, row, index.start, index.step, self.width))
 
     def stretch(self, load: Op, holder: Any, index: Any) -> Op:
-        """Elements that lie side by side. Scattered ones cost more than the branches that they would save."""
         layout = self.layouts[load.detail.ref]
         size = layout.row.size if layout.storage else _SIZES.get(load.leaf)
-        if isinstance(holder, tuple) or not isinstance(index, Ramp) or not size:
-            raise Unsuited
-        if layout.row.size % size or abs(index.step) * layout.row.size > 32:
+        if not size or layout.row.size % size or abs(index.step) * layout.row.size > 32:
             raise Unsuited
         if self.width * abs(index.step) * layout.row.size > OVERREAD:
             raise TooWide

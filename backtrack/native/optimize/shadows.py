@@ -3,9 +3,8 @@
     self.used[c] = True         also sets bit c of a word
     not self.used[c + k]        for all lanes at once: ~(word >> k)
 
-A vector load of bytes that were stored a moment ago must wait for them; a word need not, and it also
-answers lookups at scattered places. Shadows are rebuilt at the start of each slice, so nothing else
-knows of them.
+A vector load of bytes that were stored a moment ago must wait for them; a word need not. Shadows are
+rebuilt at the start of each slice, so nothing else knows of them.
 """
 
 from typing import NamedTuple

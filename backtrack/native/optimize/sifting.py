@@ -117,6 +117,10 @@ class _Counted:
             source, block = block, block.targets[0]
         return False
 
+    def skips(self, block: Block) -> bool:
+        """Whether the block ends in a test that can end the turn."""
+        return block.condition is not None and any(self.is_idle((block, target)) for target in block.targets)
+
     # Finding what can be done in lanes
 
     def best_lanes(self, shadows: Shadows) -> Lanes | None:
@@ -139,6 +143,10 @@ class _Counted:
                 continue
             if not lanes.varies or not any(map(self.is_idle, lanes.edges)):
                 return None
+            if 0 < (turns or 0) <= MAX_UNROLLED and any(
+                self.skips(block) and not any(op.name == "store" for op in block.ops) for block in barred
+            ):
+                return None  # half a filter is slower than an unrolled one
             if fitted:
                 return lanes
             of_words = any(op.leaf.endswith("i64>") for block in self.reach([self.chunk]) for op in block.ops)
@@ -179,10 +187,15 @@ class _Counted:
     def rewrite(self, lanes: Lanes) -> None:
         header, chunk, index = self.header, self.chunk, self.index
         busy = {edge: bits for edge, bits in lanes.edges.items() if not self.is_idle(edge)}
-        shortcut = self.shortcut(list(busy))
+        collecting = self.collecting(list(busy))
+        shortcut = None if collecting else self.shortcut(list(busy))
         hits: Atom = 0
         for bits in busy.values():
             hits = lanes.word("or", hits, bits)
+        if collecting:
+            collector, _, _, code = collecting.args
+            lanes.op("collect", "", collector, hits, self.start, code, detail=collecting.detail)
+            hits = 0
         for layout in lanes.buffers:
             layout.overread = True
         found, onward, again = Block(), Block(), Block()
@@ -235,6 +248,17 @@ class _Counted:
         for old, new in (self.first, found), (self.exit, onward):
             for phi in old.phis:
                 phi.detail = [new if source is header else source for source in phi.detail]
+
+    def collecting(self, busy: list[Edge]) -> Op | None:
+        """The operation, if all that the loop does is to collect its counter."""
+        targets = {target for _, target in busy}
+        if len(targets) != 1 or (hit := targets.pop()).phis or len(hit.targets) != 1:
+            return None
+        work = [op for op in hit.ops if op.name not in _IDLE]
+        if [op.name for op in work] != ["collect"] or work[0].args[1:3] != [1, self.index]:
+            return None
+        is_outside = self.graph.home.get(work[0].args[0]) not in self.body  # type: ignore[arg-type]
+        return work[0] if is_outside and self.is_idle((hit, hit.targets[0])) else None
 
     def shortcut(self, busy: list[Edge]) -> Block | None:
         """A way to the loop's work that leaves out the tests, for lanes that are known to pass them."""

@@ -43,7 +43,8 @@ class Heap:
     def _open(self, top: int) -> None:
         """Let the space fill by as much again as is in use, so that collecting costs a fixed share."""
         self.words[TOP] = top
-        self.words[LIMIT] = min(top + max(NURSERY, self.size()), self.space.end - 8)
+        self.kept = self.size()  # at the last collection
+        self.words[LIMIT] = min(top + max(NURSERY, self.kept), self.space.end - 8)
         self.words[END] = self.space.end - 8
 
     def size(self) -> int:

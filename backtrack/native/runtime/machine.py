@@ -45,7 +45,7 @@ class Machine:
         self.heap = Heap(image)
         self.handover = Handover(image, unloader.layouts, cursor, found)
         self.words = image.region.words
-        self.words[DEPTH] = min(sys.getrecursionlimit() - 300, 2000)
+        self.words[DEPTH] = sys.getrecursionlimit() - 300
         self.layout, self.address = layout, _ = image.places[id(cursor)]
         self.tallies = [
             (name, layout.first[name]) for name in layout.written if isinstance(layout.fields[name], Scalar)
