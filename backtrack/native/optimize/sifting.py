@@ -160,7 +160,7 @@ class _Counted:
         inside = {self.header}
         for block in graph.sorted(self.body - barred - inside):
             entered = [s for s in graph.sources[block] if s not in graph.loops.get(block, ())]
-            if inside.issuperset(entered) and not all(self.is_idle((s, block)) for s in entered):
+            if not all(self.is_idle((s, block)) for s in entered if s in inside):
                 inside |= graph.loops.get(block, {block})
         self.region = graph.sorted(inside - {self.header})
         lanes = Lanes(graph, shadows, self.body, places, width)
@@ -268,6 +268,8 @@ class _Counted:
         region, home = set(self.region), self.graph.home
         others = self.reach([self.first], avoiding=hit) - region
         beyond = self.reach([hit])
+        if beyond & region:
+            return None
         needed: dict[Op, Op] = {}
         uses = [(block, atoms) for block, atoms in _uses(self.graph) if block in beyond]
         for block, atoms in uses:
