@@ -1,6 +1,9 @@
 """How far a search has come: the estimate, the figures, and the bar that shows them."""
 
+import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -96,8 +99,8 @@ class Meter:
     """
 
     def __init__(self, listener: Callable[[Progress], object] | bool) -> None:
-        self.bar = None if callable(listener) else Bar()
-        self.listener: Any = self.bar or listener
+        self.listener = listener if callable(listener) else Bar()
+        self.bar = self.listener if isinstance(self.listener, Bar) else None
         self.gauge: Gauge | None = None
         self.elsewhere = 0.0
         self.carried = 0
@@ -133,12 +136,15 @@ class Meter:
 
 
 class Bar:
-    """A tqdm bar on standard error, or in the notebook."""
+    """A tqdm bar on standard error, or in the notebook. It appears after `delay` seconds."""
 
-    def __init__(self) -> None:
+    def __init__(self, delay: float = 0.0) -> None:
+        self.delay = delay
         self.bar: Any = None
 
     def __call__(self, progress: Progress) -> None:
+        if progress.seconds < self.delay:
+            return
         from tqdm import tqdm
 
         left = "?" if progress.seconds_left is None else _duration(progress.seconds_left)
@@ -167,7 +173,11 @@ def _open(text: str, share: float) -> Any:
         from tqdm.auto import tqdm
 
     layout = "{percentage:3.0f}%|{bar}| {desc}"
-    return tqdm(desc=text, total=1.0, initial=share, bar_format=layout, dynamic_ncols=True)
+    size: dict[str, Any] = {"dynamic_ncols": True}
+    with suppress(AttributeError, OSError, ValueError):
+        if not all(os.get_terminal_size(sys.stderr.fileno())):  # tqdm would find no room to draw
+            size = {"ncols": 100, "nrows": 24}
+    return tqdm(desc=text, total=1.0, initial=share, bar_format=layout, **size)
 
 
 def _duration(seconds: float) -> str:

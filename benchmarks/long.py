@@ -147,7 +147,7 @@ def kills(args):
     for count in (1, 2):
         killed = advanced = searches = exact = 0
         while killed < goal:
-            n, backend = ((15, "auto"), (12, "python"))[searches % 2]
+            n, backend = ((14, "auto"), (12, "python"))[searches % 2]
             with tempfile.TemporaryDirectory() as folder:
                 path, saved = Path(folder, "search.json"), 0
                 command = [sys.executable, "-c", VICTIM, *map(str, (path, n, backend, count))]

@@ -85,7 +85,7 @@ def measure(n):
 
 
 class Cluster:
-    """A piece's trail holds its depth and its true size in seconds. The queue sees only its estimated share."""
+    """A piece's trail holds its depth and its true size in seconds. The queue sees only its share."""
 
     def __init__(self, families, seconds, cost, slots, dice):
         self.families, self.cost, self.slots, self.dice = families, cost, slots, dice
@@ -94,7 +94,7 @@ class Cluster:
         self.tasks = self.pieces = self.longest_queue = 0
 
     def cut(self, piece, done):
-        """What remains of a piece after so many seconds: the untried subtrees along the path, deepest first."""
+        """What remains of a piece after so many seconds: the untried subtrees, deepest first."""
         (depth, size), share, pieces = piece.trail, piece.share, []
         while depth < len(self.families) and self.families[depth]:
             family = self.dice.choice(self.families[depth])
@@ -128,7 +128,7 @@ class Cluster:
     def run(self):
         """The seconds until the last report."""
         queue, slots, now, order = self.queue, self.slots, 0.0, count()
-        out, cold, warm = [], slots, 0
+        out, warm = [], 0
         while queue or out:
             batches = []
             while queue and (idle := slots - len(out) - len(batches)) > 0:
@@ -140,7 +140,7 @@ class Cluster:
                 if warm:
                     warm -= 1
                 else:
-                    cold, seconds = cold - 1, seconds + COMPILING
+                    seconds += COMPILING
                 heapq.heappush(out, (now + 2 * LATENCY + seconds, next(order), back))
             arrival, _, back = heapq.heappop(out)
             now, warm = max(now, arrival) + SCHEDULING, warm + 1
@@ -158,13 +158,13 @@ def report(n, sizes):
         f"({nodes / speed / 3600:.1f} hours), {cost * 1000:.1f} ms for each piece."
     )
     print_head(
-        "Simulated workers",
+        "Workers",
         "Time",
         "Efficiency",
         "Tasks",
         "Tasks a second",
-        "Scheduler busy",
-        "Longest queue",
+        "Scheduler load",
+        "Most queued",
     )
     for slots in sizes:
         cluster = Cluster(families, nodes / speed, cost, slots, dice)

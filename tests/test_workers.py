@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from importlib.util import module_from_spec, spec_from_file_location
 from itertools import permutations, product
 from math import comb
 from multiprocessing import get_context
@@ -193,6 +194,27 @@ def test_classes_from_main():
         print(len(found), len({one.word for one in found}), any(one.pid != os.getpid() for one in found))
     """
     assert output(code) == "729 729 True"
+
+
+def test_workers_run_the_code_that_the_caller_has(processes, tmp_path, monkeypatch):
+    source = "from long_problems import Words\nclass Mine(Words):\n    def candidates(self): return [0, 1]\n"
+    (file := tmp_path / "off_the_path.py").write_text(source)
+    module = module_from_spec(spec := spec_from_file_location(file.stem, file))
+    monkeypatch.setitem(sys.modules, file.stem, module)
+    spec.loader.exec_module(module)
+    assert backtrack.count(module.Mine(3, 3), executor=processes) == 8
+
+    monkeypatch.setattr(Words, "candidates", lambda self: [0])
+    assert backtrack.count(Words(3, 3), executor=processes) == 1
+
+
+def test_a_worker_keeps_the_class_and_its_compiled_code_between_searches():
+    class Signed(Words):
+        def snapshot(self):
+            return id(type(self))
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        assert len({backtrack.first(Signed(2, length), executor=executor) for length in (1, 2, 3)}) == 1
 
 
 def test_a_slow_consumer_holds_the_workers_back():

@@ -1,6 +1,7 @@
 """One search's checkpoint: whose it is, what it holds, and when it is next saved."""
 
 from collections import Counter
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from ..errors import CheckpointError
@@ -50,7 +51,8 @@ class Book:
         self.jobs = [Job([], 1.0)]
         self.given: Counter[str] = Counter()
         self.stored: list[Any] = []  # answer.found, spelled
-        self.due = min(TRIAL, self.interval)
+        self.opened = perf_counter()
+        self.due = self.opened + min(TRIAL, self.interval)
         self.file = File(options.checkpoint)
         try:
             if content := self.file.read():
@@ -122,10 +124,11 @@ class Book:
         self.speller.read(spelled)
         return spelled
 
-    def saved(self, began: float, now: float) -> None:
+    def saved(self, began: float) -> None:
         """Plan the next save. Early in a search they come sooner, if they are cheap."""
+        now = perf_counter()
         cost = now - began
-        self.due = now + max(min(self.interval, max(2 * now, 200 * cost)), 4 * cost)
+        self.due = now + max(min(self.interval, max(2 * (now - self.opened), 200 * cost)), 4 * cost)
 
     def is_repeat(self, solution: Any) -> bool:
         """Whether an earlier call has handed this solution out. Each answers yes once."""

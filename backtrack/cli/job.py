@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from ..errors import LimitReached
+from ..progress import Bar
 from ..search import Search
 
 
@@ -70,7 +71,7 @@ class Job:
         if args.timeout is not None:
             options["timeout"] = max(0.0, args.timeout - self.seconds())
         if sys.stderr.isatty() and not (listing and sys.stdout.isatty()):
-            options["progress"] = True
+            options["progress"] = Bar(delay=0.5)
         self._searches.append(Search(self.problem if problem is None else problem, **options))
         return self._searches[-1]
 
@@ -155,8 +156,8 @@ class Job:
     def stopped(self, error: LimitReached) -> Refusal:
         """The words for a search that met a limit."""
         message = f"stopped after --timeout {self.args.timeout:g}" if error.limit == "timeout" else str(error)
-        if error.stats.solutions:
-            message += f"; solutions so far: {_digits(error.stats.solutions)}"
+        if found := error.partial if isinstance(error.partial, int) else error.stats.solutions:
+            message += f"; solutions so far: {_digits(found)}"
         return Refusal(self._label + message, Exit.LIMIT_REACHED)
 
     def print_stats(self) -> None:

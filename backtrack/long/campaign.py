@@ -7,6 +7,7 @@ If there are workers and the search lasts, it cuts what is left into pieces and 
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from .. import listing
@@ -134,7 +135,7 @@ class Campaign:
                     run.earlier = run.earlier._replace(solutions=run.earlier.solutions - 1)
                 else:
                     yield from finds
-                if book and run.elapsed() >= book.due:
+                if book and perf_counter() >= book.due:
                     self._save()
             if team and team.pool and not stint.cursor.finished and not answer.is_settled:
                 self._hand_over(team)
@@ -237,7 +238,7 @@ class Campaign:
                         continue
                     run.earlier = run.earlier._replace(solutions=run.earlier.solutions + 1)
                     yield solution
-                    self._keep_up(team)
+                    self._keep_up(team, slack=1.0)  # saving is cheaper between two reports
             if report:
                 self.steady, self.handed = False, 0
                 team.commit()
@@ -246,12 +247,12 @@ class Campaign:
                 meter.best = self.answer.bound
             self._keep_up(team)
 
-    def _keep_up(self, team: "Team") -> None:
+    def _keep_up(self, team: "Team", slack: float = 0.0) -> None:
         run = self.run
         if run.meter and run.elapsed() >= run.meter.due:
             run.meter.elsewhere = team.share_left()
             run.report()
-        if self.book and run.elapsed() >= self.book.due:
+        if self.book and perf_counter() >= self.book.due + slack:
             self._save()
 
     # Saving and stopping
@@ -265,10 +266,10 @@ class Campaign:
             self._close(error)
 
     def _save(self) -> None:
-        book, stint, team, run = self.book, self.stint, self.team, self.run
+        book, stint, team = self.book, self.stint, self.team
         if not book or self.is_over:
             return
-        began, jobs, given = run.elapsed(), [*self.jobs], Counter(book.given)
+        began, jobs, given = perf_counter(), [*self.jobs], Counter(book.given)
         self.steady = False
         if team:
             jobs += [Job([[step] for step in trail], share) for trail, share in team.trails()]
@@ -280,5 +281,5 @@ class Campaign:
             self._descend(stint, frames, stint.problem)
             jobs.append(Job(frames, stint.gauge.left))
         book.save([] if self.answer.is_settled else jobs, self._pending(), given)
-        book.saved(began, run.elapsed())
+        book.saved(began)
         self.steady = True

@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Modul
 from typing import Any
 
 from ..errors import ContractError
-from ..state import State
+from ..state import Difference, State
 from ..state.difference import is_scratch
 from ..state.image import ATOMS, attributes_of, items_of, layout
 from ..state.shared import MISSING, Variable, shared_by
@@ -212,9 +212,12 @@ class Outside:
         self.values = dict(vars(self.holder))
         self.state = State(self.holder)
 
-    def verify(self) -> None:
+    def changes(self) -> list[Difference]:
         vars(self.holder).update({label: variable.get() for label, variable in self.variables.items()})
-        if self.state.touched() and (changes := self.state.residue()):
+        return self.state.residue() if self.state.touched() else []
+
+    def verify(self) -> None:
+        if changes := self.changes():
             name = changes[0].attribute.removeprefix("self.")
             raise ContractError(
                 f"the search changes {name}, which lies outside the object, so workers cannot each have "

@@ -51,7 +51,7 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
         if not lines:
             raise Refusal(f"{code.co_qualname} has no source to compile (it comes from {filename})")
         text = "".join(lines)
-        sure = trusted and is_unchanged(filename)
+        sure = trusted and _is_unchanged(filename)
         if sure:  # parse only its own lines; the library is large and most of it is never reached
             last = max(line or 0 for _, line, _, _ in code.co_positions())
             own = lines[code.co_firstlineno - 1 : last]
@@ -69,7 +69,7 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
     )
 
 
-def is_unchanged(filename: str) -> bool:
+def _is_unchanged(filename: str) -> bool:
     """An upgrade may replace the library's files under a running process."""
     try:
         status = os.stat(filename)

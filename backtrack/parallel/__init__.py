@@ -9,4 +9,6 @@ it is reported, so a lost task can be run again, and the unfinished pieces are a
     task      the worker's side
     pools     the executors, and the beacon by which tasks are told to report early
     kit       copying problems, and the classes and functions that the copies share
+    pickling  one value as bytes
+    shipping  the shared part as bytes, for another process
 """

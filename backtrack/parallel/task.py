@@ -292,7 +292,7 @@ def _sealed(error: BaseException, kit: Kit) -> tuple[bytes, str]:
             return repr(value)
         return value
 
-    error.args = tuple(map(portable, error.args))
+    object.__setattr__(error, "args", tuple(map(portable, error.args)))
     vars(error).update({name: portable(value) for name, value in vars(error).items()})
     if portable(error) is not error:
         error = BacktrackError(f"a worker raised {error!r}, which cannot be copied to this process")
