@@ -481,3 +481,28 @@ def test_an_array_of_bools_whatever_the_order_of_tags(order, monkeypatch):
         return not flags[0], not flags[1], flags[2] == 0
 
     agree(f, (numpy.array([False, True, False]),))
+
+
+class Row:
+    def __init__(self, xs):
+        self.xs, self.mark = xs, 1
+
+    def __repr__(self):
+        return repr(sorted(vars(self).items()))
+
+    @functools.cached_property
+    def total(self):
+        return sum(self.xs)
+
+
+def test_deleting_attributes():
+    def f(row):
+        before = row.total
+        row.xs.append(5)
+        stale = row.total
+        del row.total, row.mark
+        return before, stale, row.total, hasattr(row, "mark")
+
+    row = Row([1])
+    agree(f, (Row([2]),), (row,))
+    agree(f, (row,), (row,))

@@ -33,6 +33,8 @@ QUESTIONS = {
     "first": lambda search: search.first(),
     "maximize": lambda search: search.maximize(),
 }
+OPTIONS = [{}] * 7 + [{"seed": 1}, {"max_depth": 2}]
+STRATEGIES = [{"strategy": name, "seed": 2} for name in ("deepening", "discrepancy", "restarts")]
 SIZES = [1, 2, 4, 5, 6, 7, 8, 8, 9, 12, 16, 17, 31, 32, 33, 63, 64, 65, 70]
 
 tally = Counter()
@@ -68,7 +70,8 @@ def outcome(module, size, seed, question, backend):
     """The answer or exception, the statistics and the final state; then the lines that raised."""
     rng = Random(seed)
     problem = module.Puzzle(size, rng)
-    search = backtrack.Search(problem, backend=backend, max_nodes=rng.choice([150, 1000]))
+    options = Random(seed // 2).choice(OPTIONS + STRATEGIES * (question == "first"))
+    search = backtrack.Search(problem, backend=backend, max_nodes=rng.choice([150, 1000]), **options)
     lines = []
     try:
         answer = QUESTIONS[question](search)
@@ -127,7 +130,7 @@ def compare(kind, seed, pieces):
         "native": ("native", size, seed, ExitStack()),
         "a tiny nursery": ("native", size, seed, mock.patch.object(heap, "NURSERY", 64)),
         "switching": ("auto", size, seed, switching(rng)),
-        "a second instance": ("native", rng.choice(sizes), seed + 1, ExitStack()),
+        "a second instance": ("native", rng.choice(sizes), seed ^ 1, ExitStack()),
     }
     for way, (backend, size, seed, setting) in ways.items():
         try:

@@ -410,6 +410,8 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
             if special(b, holder, hook):
                 raise Refusal(f"{cls.__name__} has its own {hook}")
     descriptor = known(inherited(b, cls, name))
+    if deleting and type(descriptor) is not property:
+        bound(b, load(b, holder, name))
     if type(descriptor) is property and not deleting:
         calls.call(b, constant(descriptor.fset or b.fail()), [holder, value])
     elif isinstance(descriptor, MemberDescriptorType):

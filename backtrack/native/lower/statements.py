@@ -116,8 +116,10 @@ def _delete(b: Builder, node: ast.Delete) -> None:
         elif isinstance(target, ast.Name):
             variables.read(b, target.id)
             variables.write(b, target.id, MISSING)
+        elif isinstance(target, ast.Attribute):
+            attributes.assign(b, expressions.expression(b, target.value), target.attr, MISSING)
         else:
-            raise Refusal("del is supported only on names and items")
+            raise Refusal("del is supported only on names, attributes and items")
 
 
 @_lowers(ast.If)

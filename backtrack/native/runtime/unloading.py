@@ -9,7 +9,7 @@ from ..layout import HEADER, Layout, Layouts
 from ..library.lists import List
 from ..library.registry import is_model
 from ..library.tuples import LongTuple
-from ..live import Method, Root
+from ..live import Method, Root, getter
 from ..lower.values import Closure
 from ..source import LIBRARY, nested_code, spans
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, tag_of
@@ -102,8 +102,9 @@ class Export:
         for name, decode in self.unloader.decoders(layout).items():
             if (made or name in layout.written) and name not in skip and name[0] != "<":
                 if (value := decode(row, self)) is ABSENT:
-                    continue
-                if layout.cls is Root:
+                    if layout.cls is not Root and getter(layout.cls, name)(target) is not ABSENT:
+                        object.__delattr__(target, name)
+                elif layout.cls is Root:
                     target.places[name].set(value)
                 else:
                     object.__setattr__(target, name, value)
