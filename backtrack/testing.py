@@ -1,6 +1,6 @@
 """`check` for test suites, through Hypothesis. It needs the `testing` extra.
 
-test_queens = contract_test(st.builds(Queens, st.integers(0, 8)))
+For example: `test_queens = contract_test(st.builds(Queens, st.integers(0, 8)))`.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -34,6 +34,9 @@ from typing import NamedTuple
 FENCE = re.compile(r"^( *)```(\w*)([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 FILE = re.compile(r'title="([\w-]+\.\w+)( \(continued\))?"')
 
+PROGRAMS = ("backtrack", "python", "pytest")
+"""What a console block may start. A page's other commands, such as a server, might never end."""
+
 
 class Block(NamedTuple):
     line: int
@@ -90,6 +93,8 @@ class Reader:
             self.save(block, Path(block.file))
         elif block.language in ("python", "pycon", "console"):
             getattr(self, block.language)(block.text)
+        elif block.language in ("py", "python3"):
+            raise Mismatch(f"a {block.language} block would not be run; call it python")
 
     def save(self, block: Block, file: Path) -> None:
         before = file.read_text(encoding="utf-8") if file.exists() else ""
@@ -120,6 +125,8 @@ class Reader:
     def console(self, text: str) -> None:
         for entry in re.split(r"(?m)^\$ ", dedent(text))[1:]:
             command, _, shown = entry.partition("\n")
+            if command.split()[0] not in PROGRAMS:
+                raise Mismatch(f"{command} is not run; show setting up in an sh block")
             done = subprocess.run(
                 command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
             )
