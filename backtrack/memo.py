@@ -46,7 +46,7 @@ class Keyed(Layer):
         super().__init__(problem, options)
         self.prunes = getattr(problem, "is_dead_end", None) is not None
         self.depth = 0
-        self.open: set[Any] = set()  # the keys along the path
+        self.open: dict[Any, None] = {}  # the keys along the path; a dict drops its newest key fastest
         self.keys: list[Any] = []  # the same, in order
         self.depths: list[int] = []  # where each was met
 
@@ -76,13 +76,13 @@ class Keyed(Layer):
         self.depth -= 1
 
     def enter(self, key: Any) -> None:
-        self.open.add(key)
+        self.open[key] = None
         self.keys.append(key)
         self.depths.append(self.depth)
 
     def leave(self) -> None:
         self.depths.pop()
-        self.open.discard(self.keys.pop())
+        del self.open[self.keys.pop()]
 
     def recall(self, key: Any) -> int:
         """The number kept for this key, or -1."""
@@ -203,7 +203,7 @@ class Counting(Keyed):
     def leave(self) -> None:
         self.depths.pop()
         key = self.keys.pop()
-        self.open.discard(key)
+        del self.open[key]
         before = self.totals.pop()
         if before == self.total or (before >= 0 and not self.lists):
             self.remember(key, self.total - before)

@@ -56,7 +56,7 @@ class Stint:
         keyed = inner.problem if self.bounding else inner
         self.keyed: Keyed | None = None if keyed is problem else keyed
         if self.keyed:
-            self.keyed.open.update(keys)
+            self.keyed.open.update(dict.fromkeys(keys))
         self.walk = Walk(inner if mode == "count" else shuffled(inner, options), options, mode, problem)
         self.walk.prefix = prefix
         self.cursor = cursor = self.walk.cursor

@@ -61,7 +61,9 @@ class Heap:
         roots = image.base + 8 * len(CONTROL), image.hot
         job = array("q", [image.loader.layouts.table.buffer_info()[0], *roots, old.start, top, new.start])
         _collector().entry(job.buffer_info()[0])
-        self.space, self.other = new, old if top - old.start < 8 * NURSERY else None
+        self.space, self.other = new, old
+        if top - old.start > 4 * NURSERY:
+            old.discard()
         self._open(job[5])
 
     def grow(self) -> bool:

@@ -2,7 +2,7 @@
 
 A failure can come halfway through `apply`, so nothing is salvaged from it. The machine goes back to its
 last snapshot and runs again up to the node before, which gives the same state, since nothing in machine
-code depends on anything but the state. Snapshots are taken as often as costs a twentieth of the time.
+code depends on anything but the state. Snapshots are taken as often as costs a hundredth of the time.
 """
 
 import struct
@@ -136,7 +136,7 @@ class Machine:
             MEMORY[at : at + 8] = bytes(8)
         self.snapshot, self.taken = self.heap.save(), 0
         now = perf_counter()
-        self.save_due = now + max(0.002, 20 * (now - began))
+        self.save_due = now + max(0.002, 100 * (now - began))
 
     def _rewind(self) -> None:
         """Make the state sound again, if it is not."""

@@ -39,9 +39,13 @@ class Region:
                 self._mapping.madvise(mmap.MADV_HUGEPAGE, HUGE_PAGE)
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping)) + 2 * OVERREAD
         self.end = self.start + size
-        self.words = memoryview(self._mapping)[2 * OVERREAD + size // 2 :].cast(
-            "q"
-        )  # from the middle, for a base
+        middle = 2 * OVERREAD + size // 2
+        self.words = memoryview(self._mapping)[middle:].cast("q")  # from where a base would be
+
+    def discard(self) -> None:
+        """Give the memory back, but keep the addresses."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._mapping.madvise(mmap.MADV_DONTNEED)
 
 
 _spare: dict[int, list[Region]] = {}
