@@ -136,13 +136,15 @@ class Pace:
     def __init__(self, run: Run, options: Options, nodes: int, seconds: float) -> None:
         self.walk = walk = run.start("count", options=options)
         self.slices: list[tuple[float, int]] = []
-        run.advance(1)  # any compiling happens here
         cursor, spent = walk.cursor, 0.0
+        while not cursor.nodes and run.advance(1):  # any compiling happens here
+            pass
         while not cursor.finished and cursor.nodes <= nodes and spent < seconds:
             before, began = cursor.nodes, perf_counter()
             run.advance(nodes + 1 - before)
-            self.slices.append((perf_counter() - began, cursor.nodes - before))
-            spent += self.slices[-1][0]
+            if cursor.nodes > before:  # or it was compiling again
+                self.slices.append((perf_counter() - began, cursor.nodes - before))
+                spent += self.slices[-1][0]
         self.seconds = spent
 
     def timed(self, size: Estimate) -> Estimate:
@@ -197,8 +199,10 @@ def _probe(run: Run, pace: Pace, probes: int, nodes: int, seconds: float) -> Est
         probing.batch = min(BATCH, probes - probing.probes, run.options.width_limit)
         walk = run.start("count", probing)
         while run.advance(began + nodes - run.stats.nodes):
+            if not walk.cursor.nodes:  # it is compiling
+                continue
             size = probing.read(walk, pace)
-            deadline = deadline or run.elapsed() + seconds  # the first slice may have compiled
+            deadline = deadline or run.elapsed() + seconds
             spent = run.stats.nodes >= began + nodes
             if size and size.probes >= 2 and (spent or run.elapsed() >= deadline):
                 return size

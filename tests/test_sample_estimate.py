@@ -84,7 +84,7 @@ def test_a_seeded_estimate_repeats_on_any_back_end():
 
 
 def test_a_small_tree_is_counted(backend):
-    size = backtrack.estimate(Queens(8), backend=backend)
+    size = backtrack.estimate(type("NotYetCompiled", (Queens,), {})(8), backend=backend)
     assert (size.nodes, size.solutions, size.nodes_error, size.probes) == (2057, 92, 0, 0)
 
 
