@@ -85,6 +85,14 @@ nav:
       - how-to/strategies.md
       - how-to/sample.md
       - how-to/successors.md
+      - how-to/workers.md
+      - how-to/cluster.md
+      - how-to/checkpoints.md
+      - how-to/progress.md
+      - how-to/workers.md
+      - how-to/cluster.md
+      - how-to/checkpoints.md
+      - how-to/progress.md
   - Reference:
       - limits.md
       - compiler.md
