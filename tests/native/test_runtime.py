@@ -1,5 +1,8 @@
 """Slices in machine code: failing, collecting, handing state back, and reusing programs."""
 
+import threading
+import time
+
 import pytest
 
 import backtrack
@@ -190,3 +193,26 @@ def test_auto_does_not_load_a_large_state_for_a_small_search():
     assert backtrack.count(Looking(4, 3), backend="native") == 16
     search = backtrack.Search(Looking(9, 500_000))
     assert (search.count(), search.stats.backend) == (512, "python")
+
+
+class Cancellable(Bits):
+    def __init__(self, n):
+        super().__init__(n)
+        self.cancelled = threading.Event()
+
+    def is_dead_end(self):
+        return self.cancelled.is_set()
+
+
+def test_a_flag_set_by_another_thread_is_seen(backend):
+    problem = Cancellable(60)
+    search = backtrack.Search(problem, backend=backend, timeout=60)
+
+    def cancel():
+        while search.stats.nodes < 1000:
+            time.sleep(0.001)
+        problem.cancelled.set()
+
+    threading.Thread(target=cancel).start()
+    assert 0 < search.count() < 2**60
+    assert search.stats.backend == backend

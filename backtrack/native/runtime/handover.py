@@ -60,6 +60,20 @@ class Handover:
         entries = self.parts[part]
         export.run(lambda: [export.fill(*entry) for entry in entries])  # type: ignore[func-returns-value]
 
+    def is_outdated(self, export: Export) -> bool:
+        """Whether another thread or a signal handler has set a flag or number that the search only reads."""
+        for layout, addresses in self.image.addresses.items():
+            if is_model(layout.cls) or layout.is_buffer or layout.cls is Cursor:
+                continue
+            for name, kind in layout.fields.items():
+                if name not in layout.written and name[0] != "<" and "ptr" not in kind.leaves:
+                    get = getter(layout.cls, name)
+                    for address in addresses:
+                        now, then = get(self.image.objects[address]), export.field(layout, address, name)
+                        if now is not then and (type(now) is not type(then) or now != then):
+                            return True
+        return False
+
     def remember(self) -> None:
         self.seen = self._changing.look()
 

@@ -29,6 +29,9 @@ Entry = Callable[[int], int]
 PATIENCE, MAX_PATIENCE = 4, 100
 """The ticks for which one node may run before it is aborted: at first, and before it is left to Python."""
 
+LOOK_EVERY = 0.05
+"""Seconds between two looks for changes from outside the search, or more if the state is large."""
+
 
 class Machine:
     """Holds a search's state from loading until `close`.
@@ -55,6 +58,7 @@ class Machine:
         self.closed = self.shown = self.interrupted = False
         self.sound_at: int | None = None  # while memory may be in any state: the node count to go back to
         self.ticks, self.patience = 0, PATIENCE
+        self.look_due = perf_counter() + LOOK_EVERY + 2e-3 * len(image.objects)
         self._save()
 
     # Running
@@ -188,6 +192,10 @@ class Machine:
         if self.shown and not self.closed and self.handover.has_changed():
             self.close()
         self.shown = False
+        if not self.closed and (began := perf_counter()) >= self.look_due:
+            if self.handover.is_outdated(Export(self.unloader, self.image)):
+                self.close()
+            self.look_due = began + LOOK_EVERY + 200 * (perf_counter() - began)
         return not self.closed
 
     def close(self, last: bool = False, export: Export | None = None) -> None:
