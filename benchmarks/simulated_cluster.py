@@ -154,8 +154,8 @@ def report(n, sizes):
     families = record(n, dice)
     nodes, (speed, cost) = sum(families[0][0]), measure(n)
     print(
-        f"\nSIMULATION of {n} queens: about {nodes:.2g} nodes, {speed / 1e6:.0f} million a second on one core "
-        f"({nodes / speed / 3600:.1f} hours), {cost * 1000:.1f} ms for each piece."
+        f"\nSIMULATION of {n} queens: about {nodes:.2g} nodes, {speed / 1e6:.0f} million a second "
+        f"on one core ({nodes / speed / 3600:.1f} hours), {cost * 1000:.1f} ms for each piece."
     )
     print_head(
         "Workers",

@@ -7,17 +7,19 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from itertools import permutations, product
 from math import comb
 from multiprocessing import get_context
+from pathlib import Path
 
 import long_problems
 import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from long_helpers import eager, finish, output, start, until
+from long_helpers import eager, finish, output, resumed, start, until
 from long_problems import *  # noqa: F403
 from oracles import Tree, expected, trees
 
@@ -95,6 +97,12 @@ def test_small_searches_start_no_pool(monkeypatch):
     monkeypatch.setattr(pools, "Threads", None)
     monkeypatch.setattr(pools, "Processes", None)
     assert backtrack.count(Queens(6), workers=-1) == 4
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "loky", None)
+    with pytest.raises(ImportError, match='extra "parallel"'):
+        backtrack.count(Words(10, 30), workers=2, backend="python")
 
 
 def test_optimizers(eager, backend):
@@ -215,6 +223,16 @@ def test_a_worker_keeps_the_class_and_its_compiled_code_between_searches():
 
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         assert len({backtrack.first(Signed(2, length), executor=executor) for length in (1, 2, 3)}) == 1
+
+
+@pytest.mark.parametrize("name", ["duty_rota", "peg_solitaire", "dancing_links", "contingency_tables"])
+def test_other_styles_travel_and_resume(processes, tmp_path, monkeypatch, name, backend):
+    monkeypatch.syspath_prepend(Path(__file__).parent.parent / "benchmarks" / "styles")
+    style = import_module(name)
+    search = Search(style.small(), backend="python")
+    search.count()
+    options = {"executor": processes, "backend": backend, "max_nodes": search.stats.nodes // 3 + 1}
+    assert resumed(backtrack.count, style.small, tmp_path / "a", **options)[0] == style.SMALL_COUNT
 
 
 def test_a_slow_consumer_holds_the_workers_back():

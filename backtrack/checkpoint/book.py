@@ -128,7 +128,8 @@ class Book:
         """Plan the next save. Early in a search they come sooner, if they are cheap."""
         now = perf_counter()
         cost = now - began
-        self.due = now + max(min(self.interval, max(2 * (now - self.opened), 200 * cost)), 4 * cost)
+        wanted = min(self.interval, max(2 * (now - self.opened), 200 * cost))
+        self.due = now + max(wanted, cost * (40 if self.interval >= 1 else 4))
 
     def is_repeat(self, solution: Any) -> bool:
         """Whether an earlier call has handed this solution out. Each answers yes once."""

@@ -133,9 +133,13 @@ def _is_empty(value: Any) -> bool:
 
 def is_value(thing: Any) -> bool:
     """Whether the thing is taken to be immutable, so that it does not matter which equal one it is."""
-    if isinstance(thing, MethodType | CodeType):
+    kind = type(thing)
+    if isinstance(thing, tuple | frozenset | MethodType | CodeType):
         return True
-    return type(thing).__hash__ is not None and not is_singular(thing) and not type(thing).__dictoffset__
+    if layout(kind) is None:
+        return kind.__hash__ is not None and not is_singular(thing) and not isinstance(thing, Enum)
+    declared = getattr(kind, "__dataclass_params__", None)
+    return declared is not None and bool(declared.frozen and declared.eq)
 
 
 def is_singular(thing: Any) -> bool:

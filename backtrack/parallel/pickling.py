@@ -16,6 +16,9 @@ from ..state.image import ATOMS, attributes_of, items_of, layout, set_attribute
 if TYPE_CHECKING:
     from .kit import Kit
 
+PROTOCOL = 4
+"""With 5, a copy of an array would not own its memory."""
+
 
 def is_importable(definition: Any) -> bool:
     found: Any = sys.modules.get(definition.__module__) if definition.__module__ != "__main__" else None
@@ -29,7 +32,7 @@ class Writer(pickle.Pickler):
 
     def __init__(self, kit: "Kit", parts: list[Any], flat: bool) -> None:
         self.stream = BytesIO()
-        super().__init__(self.stream, pickle.HIGHEST_PROTOCOL)
+        super().__init__(self.stream, PROTOCOL)
         self.kit, self.flat = kit, flat
         self.parts = {id(part): ~number for number, part in enumerate(parts)}
         self.later: list[tuple[Any, dict[str, Any]]] = []

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import Any
 
 from .kit import Kit, halt, receive
@@ -125,18 +126,18 @@ class Processes(Pool):
     REVIVALS = 3
 
     def __init__(self, kit: Kit, workers: int) -> None:
+        if not find_spec("loky"):
+            raise ImportError(
+                "workers for a problem that runs in Python are processes, which need loky; "
+                'install the extra "parallel": pip install "backtrack-engine[parallel]"'
+            )
         super().__init__(None, kit, workers)
         self.revivals = 0
         self._start()
 
     def _start(self) -> None:
-        try:
-            from loky import ProcessPoolExecutor
-        except ImportError:
-            raise ImportError(
-                "workers for a problem that runs in Python are processes, which need loky; "
-                'install the extra "parallel": pip install "backtrack-engine[parallel]"'
-            ) from None
+        from loky import ProcessPoolExecutor
+
         self.executor = ProcessPoolExecutor(self.workers, initializer=_serve, initargs=(os.getpid(),))
         with _deaf_to_ctrl_c():
             self.greeting = self.executor.submit(_greet, self.kit.token, self.packed)

@@ -1,11 +1,13 @@
 """Sending classes, functions and globals to another process, so that it runs what the caller has."""
 
+import dataclasses
 import linecache
 import marshal
 import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from enum import Enum
 from functools import cached_property, lru_cache
 from importlib import import_module
 from io import BytesIO
@@ -13,7 +15,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..long.reach import Reach, is_installed, variables_of
-from .pickling import is_importable
+from .pickling import PROTOCOL, is_importable
 
 try:
     cloudpickle: Any = import_module("cloudpickle")
@@ -38,7 +40,7 @@ class Packer(_Base):  # type: ignore[misc]
 
     def __init__(self, by_name: bool) -> None:
         self.stream = BytesIO()
-        super().__init__(self.stream, pickle.HIGHEST_PROTOCOL)
+        super().__init__(self.stream, PROTOCOL)
         self.by_name = by_name or not cloudpickle
         self.met: list[Any] = []
 
@@ -60,6 +62,8 @@ class Packer(_Base):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if type(thing) is CodeType:  # cloudpickle would drop the file's name, and the source with it
             return marshal.loads, (marshal.dumps(thing),)
+        if thing is dataclasses.MISSING:
+            return getattr, (dataclasses, "MISSING")
         if type(thing) is cached_property:
             return _cached_property, (thing.func, thing.attrname)
         if type(thing) is _Cached and self._goes_by_value(thing):
@@ -75,8 +79,11 @@ class Packer(_Base):  # type: ignore[misc]
         with _registered(thing.__module__) if self._is_own(thing.__module__) else nullcontext():
             recipe = super().reducer_override(thing)
         if isinstance(thing, type) and recipe is not NotImplemented and len(recipe) > 2:
-            # Without its tracking id, each search gets a class of its own and cannot change another's.
-            recipe = recipe[0], (*recipe[1][:-2], None, recipe[1][-1]), *recipe[2:]
+            arguments = [*recipe[1]]
+            arguments[-2] = None  # its tracking id; without one, no search can change another's class
+            if vars(thing).get("__slots__") and not issubclass(thing, Enum):
+                arguments[3] = {**arguments[3], "__slots__": vars(thing)["__slots__"]}
+            recipe = recipe[0], tuple(arguments), *recipe[2:]
         return recipe
 
 
