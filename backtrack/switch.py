@@ -22,7 +22,7 @@ COMPILE_AFTER = 0.08
 """The seconds of Python at which compiling begins."""
 
 SPECIALISE_AFTER = 0.1
-"""The seconds in general code after which a build is made that relies on this instance's sizes."""
+"""The seconds in general code, at least, after which a build is made that relies on this instance."""
 
 WAIT = 0.02
 """How long one slice waits for LLVM."""
@@ -35,6 +35,9 @@ BYTES_A_SECOND = 2e6
 
 LONG_PATH = 100
 
+LEVEL_SECONDS = 8e-6
+"""What each level of the path adds to entering in mid-search: it is typed, surveyed and loaded."""
+
 
 class Ledger:
     """What searches on one class have cost."""
@@ -45,6 +48,7 @@ class Ledger:
         self.price = COMPILE_AFTER
         self.per_node = 0.0  # seconds in Python
         self.entry = 1e-4  # seconds to load a state and write it back
+        self.loading = float("inf")  # the latest load; any one of them may have been held up
         self.last = 0.0  # what the last search took in Python, or would have
         self.pauses = False  # its snapshot() does not compile, so Python takes each solution
 
@@ -147,6 +151,10 @@ class Switch:
         ledger, insists = self.ledger, self.backend == "native"
         if self.build and not self.build.code.ready(WAIT if insists else 0):
             return
+        unearned = self.cursor.height * LEVEL_SECONDS - self.python_seconds - ledger.last
+        if not (insists or self.started) and self.cursor.height >= LONG_PATH and unearned > 0:
+            self.owed = min(unearned, self.python_seconds)
+            return
         if not self.job and ledger.catalogue and self._find(ledger.catalogue):
             return
         if not (self.job or insists or self.started) and ledger.credit < ledger.price:
@@ -165,8 +173,9 @@ class Switch:
                 self.better, fit = fit.build, general
         if fit:
             self.program, self.build, self.machine = fit
-            self.ledger.entry = 1.6 * (perf_counter() - began)
-            self.ledger.pauses = self.pauses
+            ledger, seconds = self.ledger, perf_counter() - began
+            ledger.entry, ledger.loading = 1.6 * min(seconds, ledger.loading), seconds
+            ledger.pauses = self.pauses
         return fit is not None
 
     def _compile_step(self) -> bool:
@@ -203,7 +212,7 @@ class Switch:
         elif not self.build.facts.special and self.native_seconds > self.review:
             self.settle()
             if self.review < SPECIALISE_AFTER:
-                self.review = SPECIALISE_AFTER
+                self.review = max(SPECIALISE_AFTER, self.build.code.seconds)
             else:
                 self.review = float("inf")
                 self.better = self.program.build(self._request(), special=True)

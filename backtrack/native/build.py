@@ -11,10 +11,11 @@ from .jit import Code
 from .layout import Layouts
 from .optimize.facts import Facts
 from .optimize.folding import specialised
-from .optimize.sifting import sift, unroll
+from .optimize.sifting import sift
+from .optimize.unrolling import unroll
 
-RACE_AFTER = 0.1
-"""Seconds of running."""
+RACE_AFTER = 10
+"""A build gets a rival when it has run this many times as long as LLVM took to make it."""
 
 HEAT, HEATS = 0.003, 6
 """The seconds of one turn, and the turns of each rival."""
@@ -31,12 +32,13 @@ class Build:
     def _compile(self, sifting: bool) -> tuple[Code, bool]:
         functions = reachable(specialised(self.functions, self.layouts, self.facts))
         sifted = sifting and sift(functions, self.layouts, self.facts)
-        unroll(functions)
+        for function in functions:
+            unroll(function)
         return Code(llvm.text(functions, self.layouts, self.facts)), sifted
 
     def next_heat(self) -> tuple[Code, int] | None:
         """While the race is on: whose turn it is, and for how many nodes."""
-        if not self.contested or self.seconds < RACE_AFTER:
+        if not self.contested or self.seconds < RACE_AFTER * self.code.seconds:
             return None
         if len(self.rivals) == 1:
             self.rivals.append(self._compile(sifting=False)[0])

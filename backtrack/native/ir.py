@@ -60,7 +60,7 @@ class Block:
         self.phis: list[Op] = []  # the detail of each lists the blocks that its args come from
         self.ops: list[Op] = []
         self.targets: list[Block] = []
-        self.hint = ""  # "cold"; or on a loop's header, "unroll"
+        self.hint = ""  # "cold"
         self.condition: Atom | None = None
         self.returns: list[Atom] | None = None  # the code (0 for success), then the result's leaves
 

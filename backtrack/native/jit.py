@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ class Code:
 
     def __init__(self, text: str) -> None:
         self.entry: Callable[[int], int]  # called without the GIL
+        self.seconds = 0.0  # that LLVM took
         self._error: BaseException | None = None
         self._thread = threading.Thread(target=self._compile, args=(text,), name="backtrack-compiler")
         self._thread.start()
@@ -29,6 +31,7 @@ class Code:
             with _lock:
                 self._engine = _engine_for(text)  # the code lives as long as this does
                 address = self._engine.get_function_address("entry")
+            self.seconds = time.thread_time()
             self.entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)
         except BaseException as error:
             self._error = error

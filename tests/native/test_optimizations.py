@@ -162,3 +162,18 @@ def test_an_instance_that_differs_in_any_fact_gets_its_own_answer():
     twin = cls(0)
     twin.matrix[4] = twin.matrix[3]
     assert outcome(swapped, "native") == outcome(twin, "python")
+
+
+class Steps(Marks):
+    def candidates(self):
+        total, moves = 0, []
+        for step in 1, -2, 3, 5, 8, 2:
+            total += step
+            if 0 <= (to := self.path[-1] + total) < self.n and self.grid[to][step] != 1:
+                moves.append(to)
+        return moves if total == 17 else []
+
+
+def test_unrolled_loops_carry_their_variables_and_print_nothing(capfd):
+    assert outcome(Steps(20, 1), "native") == outcome(Steps(20, 1), "python")
+    assert capfd.readouterr() == ("", "")

@@ -128,7 +128,7 @@ def compare(kind, seed, pieces):
     tally["classes"] += 1
     ways = {
         "native": ("native", size, seed, ExitStack()),
-        "a tiny nursery": ("native", size, seed, mock.patch.object(heap, "NURSERY", 64)),
+        "a tiny nursery": ("native", size, seed, mock.patch.multiple(heap, NURSERY=64, ROOMY=64)),
         "switching": ("auto", size, seed, switching(rng)),
         "a second instance": ("native", rng.choice(sizes), seed ^ 1, ExitStack()),
     }

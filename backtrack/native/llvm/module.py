@@ -64,11 +64,10 @@ none:
 !2 = !{{!"heap"}}
 !3 = !{{i64 0, i64 2147483648}}
 !4 = !{{!"branch_weights", i32 1, i32 4000}}
-!5 = !{{!"llvm.loop.unroll.full"}}
-!6 = !{{!"llvm.loop.disable_nonforced"}}
+!5 = !{{!"llvm.loop.disable_nonforced"}}
 """
 
-FIRST_METADATA = 7
+FIRST_METADATA = 6
 
 
 class Module:
@@ -93,7 +92,7 @@ class Module:
     def loop(self, header: Block) -> str:
         if header not in self.tags:
             self.tags[header] = name = f"!{FIRST_METADATA + len(self.metadata)}"
-            self.metadata.append(f"{name} = distinct !{{{name}, !{5 if header.hint == 'unroll' else 6}}}")
+            self.metadata.append(f"{name} = distinct !{{{name}, !5}}")
         return self.tags[header]
 
     def table(self, layout: Layout) -> str:

@@ -27,6 +27,30 @@ class Graph:
                         body.add(block)
                         waiting += self.sources[block]
 
+    def counter(self, header: Block) -> tuple[Op, Op, Block] | None:
+        """For a loop `while index < stop: ...; index += 1`: the test, the index and the block before."""
+        test, body = header.condition, self.loops[header]
+        if not isinstance(test, Op) or test.detail != ("slt", "i64"):
+            return None
+        index = test.args[0]
+        entries = [source for source in self.sources[header] if source not in body]
+        if not isinstance(index, Op) or index not in header.phis or len(entries) != 1:
+            return None
+        if header.targets[0] not in body or header.targets[1] in body:
+            return None
+        for step in (phi_argument(index, latch) for latch in self.sources[header] if latch in body):
+            if not isinstance(step, Op) or step.name not in ("add", "add nsw") or step.args != [index, 1]:
+                return None
+        return test, index, entries[0]
+
+    def turns(self, header: Block) -> int | None:
+        """The most turns of such a loop, if its ends are constants."""
+        if not (counter := self.counter(header)):
+            return None
+        test, index, entry = counter
+        start, stop = phi_argument(index, entry), test.args[1]
+        return stop - start if isinstance(start, int) and isinstance(stop, int) else None
+
     def sorted(self, blocks: Iterable[Block]) -> list[Block]:
         return sorted(blocks, key=self.position.__getitem__)
 

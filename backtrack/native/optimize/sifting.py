@@ -16,9 +16,9 @@ from .facts import Facts
 from .lanes import Edge, Lanes, Ramp, TooWide, Unsuited
 from .loops import Graph, phi_argument, written
 from .shadows import Shadows
+from .unrolling import MAX_TURNS
 
 MAX_WIDTH, USUAL_WIDTH = 32, 8
-MAX_UNROLLED, UNROLLED_OPS = 9, 600
 MAX_BLOCKS = 200
 """A loop with more blocks than this does too much in each turn to gain."""
 
@@ -40,21 +40,6 @@ def sift(functions: list[Function], layouts: Layouts, facts: Facts) -> bool:
     return changed
 
 
-def unroll(functions: list[Function]) -> None:
-    """Mark the innermost loops of a few constant turns, such as those over a table of directions."""
-    for function in functions:
-        graph = Graph(function)
-        for header, body in graph.loops.items():
-            loop = _Counted.at(graph, header)
-            if (
-                loop
-                and 0 < (loop.turns or 0) <= MAX_UNROLLED
-                and not any(b in graph.loops for b in body - {header})
-            ):
-                if sum(len(block.ops) for block in body) * (loop.turns or 0) <= UNROLLED_OPS:
-                    header.hint = header.hint or "unroll"
-
-
 class _Counted:
     """A loop `while index < stop: ...; index += 1`."""
 
@@ -64,27 +49,17 @@ class _Counted:
         self.first, self.exit = header.targets
         self.chunk = Block()  # the head of the new outer loop
         self.start = Op("phi", "i64", [phi_argument(index, entry)], [entry])
-        start, stop = self.start.args[0], test.args[1]
-        self.turns = stop - start if isinstance(start, int) and isinstance(stop, int) else None
+        self.turns = graph.turns(header)
         self.region: list[Block] = []  # the blocks that are evaluated in lanes
         self.count: Atom = 0
         self.all: Atom = 0
 
     @staticmethod
     def at(graph: Graph, header: Block) -> "_Counted | None":
-        test, body = header.condition, graph.loops[header]
-        if not isinstance(test, Op) or test.detail != ("slt", "i64") or len(body) > MAX_BLOCKS:
+        if not (counter := graph.counter(header)) or len(body := graph.loops[header]) > MAX_BLOCKS:
             return None
-        index = test.args[0]
-        entries = [source for source in graph.sources[header] if source not in body]
-        if not isinstance(index, Op) or index not in header.phis or len(entries) != 1:
-            return None
-        if header.targets[0] not in body or header.targets[1] in body:
-            return None
-        for step in (phi_argument(index, latch) for latch in graph.sources[header] if latch in body):
-            if not isinstance(step, Op) or step.name not in ("add", "add nsw") or step.args != [index, 1]:
-                return None
-        loop = _Counted(graph, header, test, index, entries[0])
+        test, index, entry = counter
+        loop = _Counted(graph, header, test, index, entry)
         after = loop.reach([loop.exit])
         leaks = any(index in atoms or test in atoms for block, atoms in _uses(graph) if block in after)
         leaks |= any(index in op.args for op in header.ops if op is not test)
@@ -143,7 +118,7 @@ class _Counted:
                 continue
             if not lanes.varies or not any(map(self.is_idle, lanes.edges)):
                 return None
-            if 0 < (turns or 0) <= MAX_UNROLLED and any(
+            if 0 < (turns or 0) <= MAX_TURNS and any(
                 self.skips(block) and not any(op.name == "store" for op in block.ops) for block in barred
             ):
                 return None  # half a filter is slower than an unrolled one

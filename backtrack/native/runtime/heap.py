@@ -20,6 +20,9 @@ from .memory import END, LIMIT, MEMORY, TOP, Region
 NURSERY = 1 << 19
 """The bytes made between two collections, at least. They fit in the processor's cache."""
 
+ROOMY = 1 << 23
+"""Up to so many bytes, the space fills to several times what is in use."""
+
 SLACK, MAX_SLACK = 1 << 24, 1 << 31
 """What one node may make beyond that, at first and at most."""
 
@@ -41,10 +44,10 @@ class Heap:
         self._open(self.space.start)
 
     def _open(self, top: int) -> None:
-        """Let the space fill by as much again as is in use, so that collecting costs a fixed share."""
+        """Let the space fill by at least as much again as is in use, so that collecting costs a fixed share."""
         self.words[TOP] = top
         self.kept = self.size()  # at the last collection
-        self.words[LIMIT] = min(top + max(NURSERY, self.kept), self.space.end - 8)
+        self.words[LIMIT] = min(top + max(NURSERY, self.kept, min(8 * self.kept, ROOMY)), self.space.end - 8)
         self.words[END] = self.space.end - 8
 
     def size(self) -> int:
@@ -62,7 +65,7 @@ class Heap:
         job = array("q", [image.loader.layouts.table.buffer_info()[0], *roots, old.start, top, new.start])
         _collector().entry(job.buffer_info()[0])
         self.space, self.other = new, old
-        if top - old.start > 4 * NURSERY:
+        if top - old.start > 1.5 * ROOMY:
             old.discard()
         self._open(job[5])
 
