@@ -1,6 +1,6 @@
 """Loops of a few constant turns, such as those over a table of directions, are written out.
 
-Then the table's entries become constants. LLVM would do it on request, but it prints a warning when it cannot.
+Then the table's entries become constants. LLVM would do it on request, but warns on stderr when it cannot.
 """
 
 from typing import Any
@@ -25,7 +25,7 @@ def unroll(function: Function) -> None:
 
 
 def _peel(body: list[Block], entry: Block) -> Block:
-    """Put one turn between the entry and the loop. Returns the new entry. LLVM drops what is left of the loop."""
+    """Put one turn before the loop, and return its new entry. LLVM drops a loop with no turns left."""
     header = body[0]
     blocks, after = {block: Block() for block in body}, Block()
     values: dict[Any, Any] = {phi: phi_argument(phi, entry) for phi in header.phis}

@@ -44,7 +44,7 @@ class Heap:
         self._open(self.space.start)
 
     def _open(self, top: int) -> None:
-        """Let the space fill by at least as much again as is in use, so that collecting costs a fixed share."""
+        """Let the space fill by at least what is in use, so that collecting costs a fixed share."""
         self.words[TOP] = top
         self.kept = self.size()  # at the last collection
         self.words[LIMIT] = min(top + max(NURSERY, self.kept, min(8 * self.kept, ROOMY)), self.space.end - 8)
