@@ -6,13 +6,22 @@ import os
 import platform
 import subprocess
 import sys
-import tempfile
 import time
+from functools import cache
 from pathlib import Path
+
+from rivals import with_twins
 
 import backtrack
 
 HERE = Path(__file__).resolve().parent
+
+CACHE_BYTECODE = """
+import compileall, backtrack.checking, backtrack.cli, backtrack.long, backtrack.view, problems, harness
+for package in backtrack, problems:
+    compileall.compile_dir(package.__path__[0], quiet=1)
+harness.load_compiler()
+"""
 
 
 def bare_count(problem):
@@ -111,29 +120,30 @@ def load_compiler():
 
 def beside_c(job, repeats):
     """Race a job against its C twin: (solutions, nodes), then seconds in C, warm here, and compiling."""
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder, job.twin)
-        source = HERE / "twins" / f"{job.twin}.c"
-        subprocess.run(
-            [os.environ.get("CC", "cc"), "-O3", "-march=native", "-o", program, source], check=True
-        )
 
-        def twin():
-            numbers = " ".join(map(str, job.numbers))
-            solutions, nodes, seconds = subprocess.check_output([program], input=numbers, text=True).split()
-            return (int(solutions), int(nodes)), float(seconds)
+    def twin():
+        solutions, nodes, seconds = with_twins.run(job.twin, *job.numbers)
+        return (solutions, nodes), seconds
 
-        compiling = compile_seconds(job.make)
-        results = best_of(repeats, twin, lambda: timed(count_with_nodes, job.make(), backend="native"))
+    compiling = compile_seconds(job.make)
+    results = best_of(repeats, twin, lambda: timed(count_with_nodes, job.make(), backend="native"))
     return *results, compiling
+
+
+@cache
+def environment():
+    """That of a fresh process. It finds its bytecode cached, as after an install."""
+    folders = [str(HERE), str(Path(backtrack.__file__).parent.parent)]
+    result = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    result |= {"PYTHONPATH": os.pathsep.join(folders), "PYTHONPYCACHEPREFIX": str(HERE / "__pycache__")}
+    subprocess.run([sys.executable, "-c", CACHE_BYTECODE], env=result, check=True)
+    return result
 
 
 def in_fresh_process(code, *arguments):
     """Run Python code in a new interpreter that can import these modules. It prints its result as JSON."""
-    folders = [str(HERE), str(Path(backtrack.__file__).parent.parent)]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
     command = [sys.executable, "-c", code, *map(str, arguments)]
-    return json.loads(subprocess.check_output(command, env=environment, text=True))
+    return json.loads(subprocess.check_output(command, env=environment(), text=True))
 
 
 def parser(description):
@@ -144,12 +154,13 @@ def parser(description):
     return result
 
 
-def print_machine():
+def print_machine(clock="CPU time on one core."):
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
     names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     processor = names[0] if names else platform.machine()
-    print(f"{processor}, {platform.system()}, Python {platform.python_version()}. CPU time on one core.")
+    system = f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
+    print(f"{processor}, {system}. {clock}")
 
 
 def print_head(*titles):

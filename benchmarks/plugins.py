@@ -9,11 +9,14 @@ import sys
 import warnings
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from itertools import combinations
 from pathlib import Path
 
 import harness
 from harness import duration, print_head, print_row, timed, verdict
+from rivals import UNITS
+from rivals.ours import solve_sudokus
 
 import backtrack
 from problems import (
@@ -31,21 +34,13 @@ from problems import (
 SAT_SECONDS = 120
 
 
+def rival(module, function):
+    """A model in rivals/. Its solver may be missing, so it is imported when called."""
+    return lambda given: getattr(import_module(f"rivals.{module}"), function)(given)
+
+
 def our_covers(options):
     return backtrack.count(ExactCover(options))
-
-
-def miniexact_covers(options):
-    from miniexact import miniexacts_x
-
-    solver = miniexacts_x()
-    numbers = {item: solver.primary(item) for item in dict.fromkeys(i for option in options for i in option)}
-    for option in options:
-        solver.add([numbers[item] for item in option])
-    total = 0
-    while solver.solve() == 10:
-        total += 1
-    return total
 
 
 def named(cover):
@@ -53,40 +48,11 @@ def named(cover):
     return [[str(item) for item in option] for option in cover.options]
 
 
-def our_sudokus(lines):
-    return [[sum(rows, ()) for rows in backtrack.all_solutions(Sudoku(line))] for line in lines]
-
-
-def xcover_sudokus(lines):
-    """Knuth's model: options only for the digits that the givens leave open."""
-    from xcover import covers
-
-    needs = [
-        [(f"p{r}{c}", f"r{r}{d}", f"c{c}{d}", f"b{r // 3}{c // 3}{d}") for d in range(10)]
-        for r in range(9)
-        for c in range(9)
-    ]
-    answers = []
-    for line in lines:
-        given = [int(mark) if mark.isdigit() else 0 for mark in line]
-        met = {item for cell, digit in enumerate(given) if digit for item in needs[cell][digit]}
-        moves = [
-            (c, d) for c in range(81) if not given[c] for d in range(1, 10) if met.isdisjoint(needs[c][d])
-        ]
-        answers.append([])
-        for solution in covers([needs[cell][digit] for cell, digit in moves]):
-            filled = dict(moves[option] for option in solution)
-            answers[-1].append(tuple(filled.get(cell, digit) for cell, digit in enumerate(given)))
-    return answers
-
-
 def sudokus_solved(lines, answers):
-    units = [[9 * r + c for c in range(9)] for r in range(9)] + [list(range(c, 81, 9)) for c in range(9)]
-    units += [[9 * (r + i // 3) + c + i % 3 for i in range(9)] for r in (0, 3, 6) for c in (0, 3, 6)]
     return len(answers) == len(lines) and all(
         len(grids) == 1
         and all(mark in ".0" or int(mark) == digit for mark, digit in zip(line, grids[0]))
-        and all(sorted(grids[0][cell] for cell in unit) == list(range(1, 10)) for unit in units)
+        and all(sorted(grids[0][cell] for cell in unit) == list(range(1, 10)) for unit in UNITS)
         for line, grids in zip(lines, answers)
     )
 
@@ -106,21 +72,6 @@ def minimal_sudokus(how_many):
 
 def our_queens(n):
     return backtrack.first(ConstrainedQueens(n))
-
-
-def ortools_queens(n):
-    """Smallest domain first and the middle value first, with forward checking."""
-    from ortools.constraint_solver import pywrapcp
-
-    solver = pywrapcp.Solver("queens")
-    columns = [solver.IntVar(0, n - 1) for _ in range(n)]
-    for slope in (0, 1, -1):
-        solver.Add(solver.AllDifferent([column + slope * row for row, column in enumerate(columns)], False))
-    solver.NewSearch(solver.Phase(columns, solver.CHOOSE_MIN_SIZE_LOWEST_MIN, solver.ASSIGN_CENTER_VALUE))
-    solver.NextSolution()
-    answer = [column.Value() for column in columns]
-    solver.EndSearch()
-    return answer
 
 
 def queens_placed(n, columns):
@@ -216,11 +167,12 @@ def races(args):
     """Each job's title, its target, its input, the check, our solver, and the peer's name and models."""
     rows, columns, tilings = (3, 20, 8) if args.quick else (6, 10, 9356)
     n, pairings = (8, 300) if args.quick else (11, 35584)
+    models = [rival("with_miniexact", "count_covers")]
     for title, target, cover, total in (
         (f"{rows}x{columns} pentominoes", 4, Polyominoes((rows, columns)), tilings),
         (f"Langford {n}", 2, Langford(n), pairings),
     ):
-        yield title, target, named(cover), total.__eq__, our_covers, "miniexact", [miniexact_covers]
+        yield title, target, named(cover), total.__eq__, our_covers, "miniexact", models
 
     lines = args.sudokus.read_text().split() if args.sudokus else minimal_sudokus(5 if args.quick else 95)
     title = args.sudokus.name if args.sudokus else f"{len(lines)} minimal sudokus"
@@ -229,9 +181,9 @@ def races(args):
         4,
         lines,
         lambda answers: sudokus_solved(lines, answers),
-        our_sudokus,
+        solve_sudokus,
         "xcover",
-        [xcover_sudokus],
+        [rival("with_xcover", "solve_sudokus")],
     )
 
     size = 100 if args.quick else 1000
@@ -243,7 +195,7 @@ def races(args):
         lambda found: queens_placed(size, found),
         our_queens,
         "OR-Tools classic",
-        [ortools_queens],
+        [rival("with_ortools", "first_queens")],
     )
 
     models = [lambda edges: sat_coloring(edges, True), lambda edges: sat_coloring(edges, False)]
