@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .primitives import bits, convert, foreign, give_up, index, low_word, require, unforeseen
-from .registry import implements, models
+from .primitives import bits, convert, foreign, give_up, index, low_word, reinterpret, require, unforeseen
+from .registry import implements, models, shared
 
 
 @models(int)
@@ -122,6 +122,16 @@ def _float_power(base: float, exponent: float) -> Any:
     if abs(result) == 1e999:
         give_up()
     return result
+
+
+@shared
+def wide_to_float(number: int) -> Any:
+    """LLVM can do this only for some processors. The lowest bit kept says if any below it was set."""
+    size = abs(number)
+    dropped = max(0, size.bit_length() - 62)
+    require(dropped < 900)
+    kept = low_word(size >> dropped) | (1 if size >> dropped << dropped != size else 0)
+    return convert(-kept if number < 0 else kept) * reinterpret(low_word((1023 + dropped) * (1 << 52)))
 
 
 def float_mod(a: float, b: float) -> Any:

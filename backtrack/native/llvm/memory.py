@@ -173,7 +173,7 @@ class MemoryWriter(Writer):
         if len(op.args) > 1:
             old = f"ptr {self.use(op.args[2], 'ptr')}, i64 {self.use(op.args[1])}"
             shape = f"i64 {layout.row.size}, i64 {layout.entry}, i1 {int('ptr' in layout.leaves)}"
-            self.define(op, f"call coldcc ptr @regrow(ptr %base, i64 {count}, {old}, {shape})")
+            self.define(op, f"call preserve_mostcc ptr @regrow(ptr %base, i64 {count}, {old}, {shape})")
             return self.guard(self.value(f"icmp ne ptr {self.name(op)}, null"), OUT_OF_MEMORY)
         before, heap, after = self.label, self.fresh(), self.fresh()
         if room := self.stack_room(layout, owner and self.layouts[owner]):

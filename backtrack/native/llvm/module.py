@@ -33,7 +33,7 @@ done:
 }}
 declare void @llvm.assume(i1)
 
-define internal coldcc ptr @regrow(
+define internal preserve_mostcc ptr @regrow(
   ptr %base, i64 %count, ptr %old, i64 %size, i64 %stride, i64 %entry, i1 %pointers
 ) cold noinline nounwind {{
   %sane = icmp ult i64 %count, 2147483648

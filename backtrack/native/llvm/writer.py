@@ -135,25 +135,20 @@ class Writer:
 
     def plain(self, op: Op) -> None:
         first = op.args[0]
-        if (
-            op.name in ("sdiv", "sitofp")
-            and (wide := getattr(first, "leaf", op.leaf))[1:].isdigit()
-            and wide != "i64"
-        ):
-            self.apart(op, wide)
+        if op.name == "sdiv" and op.leaf != "i64":
+            self.wide_division(op)
         elif op.name in CASTS:
             source = first.leaf if isinstance(first, Op) else op.detail or "i1"
             self.define(op, f"{op.name} {source} {self.use(first, source)} to {op.leaf}")
         else:
             self.define(op, f"{op.name} {op.leaf} {', '.join(self.use(arg, op.leaf) for arg in op.args)}")
 
-    def apart(self, op: Op, wide: str) -> None:
+    def wide_division(self, op: Op) -> None:
         """In a function of its own, so that LLVM cannot narrow it to 128 bits and call a missing helper."""
-        name, parameters = f"{op.name}.{wide}", ["%a", "%b"][: len(op.args)]
-        self.define(op, self.call(name, op.leaf, [wide] * len(op.args), [self.use(a, wide) for a in op.args]))
-        operands = f"{wide} {', '.join(parameters)}{' to double' * (op.name == 'sitofp')}"
-        head = f"define {op.leaf} @{name}({', '.join(f'{wide} {p}' for p in parameters)}) noinline"
-        self.module.declarations[name] = f"{head} {{\n%r = {op.name} {operands}\nret {op.leaf} %r\n}}"
+        name, wide = f"sdiv.{op.leaf}", op.leaf
+        self.define(op, self.call(name, wide, [wide, wide], [self.use(arg, wide) for arg in op.args]))
+        head = f"define {wide} @{name}({wide} %a, {wide} %b) noinline"
+        self.module.declarations[name] = f"{head} {{\n%r = sdiv {wide} %a, %b\nret {wide} %r\n}}"
 
     def _icmp(self, op: Op) -> None:
         test, leaf = op.detail

@@ -59,10 +59,7 @@ def to_float(b: Builder, value: Value) -> Atom:
         return float(value.atom) if abs(value.atom) < 1 << 1000 else b.fail()
     if width(value) == 64:
         return b.op("sitofp", "double", resize(b, value, 64))
-    bits = max(256, width(value))  # at 128 bits LLVM calls a helper that may be missing
-    if bits > 1024:
-        b.check(_within(b, value, 1 << 1000))
-    return b.op("sitofp", "double", resize(b, value, min(bits, 1024)))
+    return calls.helper(b, library.wide_to_float, value).atom
 
 
 def _within(b: Builder, value: Value, limit: int) -> Atom:
