@@ -27,6 +27,9 @@ SPECIALISE_AFTER = 0.1
 WAIT = 0.02
 """How long one slice waits for LLVM."""
 
+NOD = 0.0005
+"""The same under "auto": long enough for LLVM's thread to take the GIL between its calls."""
+
 FIRST_SLICE = 50_000
 """The most nodes before the choice of build is first looked at again."""
 
@@ -48,7 +51,7 @@ class Ledger:
         self.price = COMPILE_AFTER
         self.per_node = 0.0  # seconds in Python
         self.entry = 1e-4  # seconds to load a state and write it back
-        self.loading = float("inf")  # the latest load; any one of them may have been held up
+        self.loading = 0.0  # the latest load, which may have been held up
         self.last = 0.0  # what the last search took in Python, or would have
         self.pauses = False  # its snapshot() does not compile, so Python takes each solution
 
@@ -98,7 +101,7 @@ class Switch:
         self.gain = min(self.gain, 0.2)  # what was won long ago does not excuse losing now
         if failure:
             self._recover(failure)
-        elif self.backend == "auto" and ledger.per_node and self.gain < -max(0.002, 3 * ledger.entry):
+        elif self.backend == "auto" and ledger.per_node and self.gain < -max(0.002, 5 * ledger.loading):
             self._retreat()
         elif not cursor.at_solution and not cursor.finished:
             self._as_compiled(self._improve)
@@ -132,8 +135,8 @@ class Switch:
 
             if isinstance(error, TooLarge):
                 self.owed = 2 * self._request().seconds
-            elif self.backend == "native":
-                raise
+            elif self.backend == "native" and not self.started:
+                raise NotCompilable(f"the compiler itself failed, with {error!r}") from error
             else:  # a fault in the compiler need not stop a search that Python can do
                 self.settle()
                 self.backend, self.ledger.price = "python", float("inf")
@@ -149,7 +152,7 @@ class Switch:
 
     def _enter(self) -> None:
         ledger, insists = self.ledger, self.backend == "native"
-        if self.build and not self.build.code.ready(WAIT if insists else 0):
+        if self.build and not self.build.code.ready(WAIT if insists else NOD):
             return
         unearned = self.cursor.height * LEVEL_SECONDS - self.python_seconds - ledger.last
         if not (insists or self.started) and self.cursor.height >= LONG_PATH and unearned > 0:
@@ -174,7 +177,7 @@ class Switch:
         if fit:
             self.program, self.build, self.machine = fit
             ledger, seconds = self.ledger, perf_counter() - began
-            ledger.entry, ledger.loading = 1.6 * min(seconds, ledger.loading), seconds
+            ledger.entry, ledger.loading = 1.6 * min(seconds, ledger.loading or seconds), seconds
             ledger.pauses = self.pauses
         return fit is not None
 

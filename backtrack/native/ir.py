@@ -13,7 +13,7 @@ Beside LLVM's arithmetic, comparisons and casts, which keep their names, there a
     matching p i byte             a bit for each of 16 bytes that passes; `detail` is (ref, test)
     call ...                      of the `Function` in `detail`; `result` takes its parts
     foreign ...                   of the LLVM intrinsic or C function in `detail`
-    collect p bits at code        set these bits, shifted by `at`, in the field `detail`; they must be its highest
+    collect p bits at code        set these bits from `at` on in the field `detail`, above all that it has
     stack                         the stack pointer
     root, control                 the root object; the word `detail` of the control block
 """

@@ -63,6 +63,8 @@ def _read(code: CodeType, namespace: dict[str, Any]) -> Definition:
         for node, statement, owner in _functions(text).get((code.co_firstlineno, code.co_name), []):
             if sure or spans(node, code) and _compiles_to(code, text, statement):
                 return define(node, filename, namespace, code.co_freevars, owner, trusted, code)
+    if filename == "<string>":  # it was made by exec, and that text is the command's
+        raise Refusal(f"{code.co_qualname} has no source to compile (it comes from {filename})")
     place = ast.Pass(lineno=code.co_firstlineno, col_offset=0)
     raise Refusal(
         f"the source of {code.co_qualname} has changed since it was imported", Site(filename, place)

@@ -7,7 +7,7 @@ import pytest
 
 import backtrack
 from backtrack import switch
-from backtrack.native import build
+from backtrack.native import build, jit
 from backtrack.native.runtime import heap
 from problems import Queens
 
@@ -195,6 +195,68 @@ def test_auto_does_not_load_a_large_state_for_a_small_search():
     assert (search.count(), search.stats.backend) == (512, "python")
 
 
+def test_auto_does_not_load_a_path_that_is_as_long_as_the_search(builds):
+    search = backtrack.Search(fresh(Bits)(300_000))
+    assert search.first() == (0,) * 300_000
+    assert search.stats.backend == "python"
+
+
+class Boards(Bits):
+    def __init__(self, n):
+        super().__init__(n)
+        self.row = [0.5, -1.0]
+
+    def snapshot(self):
+        return [[self.row[:count] for count in self.chosen], [self.row], []]
+
+
+class Flags(Bits):
+    def snapshot(self):
+        return tuple([tuple([bit == 1] * at) for at, bit in enumerate(self.chosen)])
+
+
+class Pairs(Bits):
+    def candidates(self):
+        return [(len(self.chosen), True, 0.5), (-(1 << 62), False, 2.0)]
+
+
+@pytest.mark.parametrize("cls", [Boards, Flags, Pairs])
+def test_solutions_listed_in_bulk_are_as_in_python(cls):
+    for n in 12, 3:
+        lists = [backtrack.all_solutions(cls(n), backend=backend) for backend in ("python", "native")]
+        assert len(lists[0]) == 2**n and repr(lists[0]) == repr(lists[1])
+
+
+def test_listed_boards_share_nothing(backend):
+    problem = Boards(3)
+    first, second, *_ = backtrack.all_solutions(problem, backend=backend)
+    first[1][0].clear()
+    assert second[1][0] == problem.row == [0.5, -1.0]
+
+
+class Rows(Bits):
+    def __init__(self, n):
+        super().__init__(n)
+        self.rows = [tuple(range(9)), tuple(range(1, 10))]
+
+    def candidates(self):
+        return self.rows
+
+
+def test_long_tuples_are_handed_out_as_themselves(backend):
+    problem = Rows(3)
+    moves = [move for path in backtrack.all_solutions(problem, backend=backend) for move in path]
+    assert set(map(id, moves)) == set(map(id, problem.rows))
+
+
+def test_a_method_replaced_on_one_instance_counts(backend):
+    cls = fresh(Bits)
+    plain, narrow, borrowing = cls(4), cls(4), cls(4)
+    narrow.candidates = lambda: (0,)
+    borrowing.is_complete = cls(0).is_complete
+    assert [backtrack.count(each, backend=backend) for each in (plain, narrow, borrowing)] == [16, 1, 1]
+
+
 class Cancellable(Bits):
     def __init__(self, n):
         super().__init__(n)
@@ -216,3 +278,12 @@ def test_a_flag_set_by_another_thread_is_seen(backend):
     threading.Thread(target=cancel).start()
     assert 0 < search.count() < 2**60
     assert search.stats.backend == backend
+
+
+def test_a_fault_in_llvm_leaves_every_question_to_python(monkeypatch):
+    monkeypatch.setattr(jit, "_engine_for", None)
+    cls = fresh(Queens)
+    assert backtrack.count(cls(11)) == 2680
+    assert backtrack.estimate(cls(14), 200).backend == "python"
+    with pytest.raises(backtrack.NotCompilable, match="the compiler itself failed"):
+        backtrack.count(fresh(Queens)(4), backend="native")

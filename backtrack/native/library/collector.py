@@ -6,7 +6,7 @@ from .registry import raw
 
 @raw
 def collect() -> None:
-    """The argument points to: the layout table, the hot objects' span, the old space's span, the new space."""
+    """At the argument: the layout table, the spans of the roots and of the old space, the new space."""
     job = argument()
     table, scan, end, free = peek(job), peek(job + 8), peek(job + 16), peek(job + 40)
     low, high, new_space = peek(job + 24), peek(job + 32), free
