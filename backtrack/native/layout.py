@@ -13,7 +13,7 @@ from .library.registry import Buffer, is_model
 from .types import Ref, Type
 
 HEADER = 8
-CONTROL = ("stop", "abort", "top", "limit", "end", "depth", "serial", "floor")
+CONTROL = ("stop", "abort", "top", "limit", "end", "depth", "serial", "room", "floor")
 """The words at the base address, through which Python and machine code talk."""
 
 OVERREAD = 256

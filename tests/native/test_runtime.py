@@ -287,3 +287,25 @@ def test_a_fault_in_llvm_leaves_every_question_to_python(monkeypatch):
     assert backtrack.estimate(cls(14), 200).backend == "python"
     with pytest.raises(backtrack.NotCompilable, match="the compiler itself failed"):
         backtrack.count(fresh(Queens)(4), backend="native")
+
+
+class Recursing(Bits):
+    def weigh(self, depth):
+        a, b, c, d = ([(depth, k) for k in range(depth % 5 + size)] for size in (1, 2, 3, 4))
+        e, f, g = [x for x in a], [x for x in b], [x for x in c + d]
+        return (self.weigh(depth - 1) if depth else 0) + e[-1][1] + f[-1][1] + g[-1][1]
+
+    def is_complete(self):
+        self.weight = self.weigh(600)
+        return True
+
+
+def test_deep_recursion_on_a_small_stack():
+    problem, usual = Recursing(0), threading.stack_size(512 * 1024)
+    try:
+        thread = threading.Thread(target=backtrack.count, args=[problem], kwargs={"backend": "native"})
+        thread.start()
+        thread.join()
+    finally:
+        threading.stack_size(usual)
+    assert problem.weight == Recursing(0).weigh(600)

@@ -25,9 +25,6 @@ from .values import constant
 
 MAX_ROUNDS = 60
 
-STACK = 3 << 19
-"""The bytes of the processor's stack that recursive helpers may use before Python takes over."""
-
 
 def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
     """None before each round, then the IR of `entry(problem, cursor)`; with no cursor, of `entry()`."""
@@ -39,7 +36,8 @@ def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
         b = Builder(session, function, 0)
         try:
             if root.cursor:
-                b.op("set", "", b.op("sub", "i64", b.op("stack", "i64"), STACK), detail="floor")
+                room = b.op("control", "i64", detail="room")
+                b.op("set", "", b.op("sub", "i64", b.op("stack", "i64"), room), detail="floor")
             arguments = [attributes.outside(b, name) for name in ("problem", "cursor") if root.cursor]
             calls.call(b, constant(entry), arguments)
             b.leave([0])

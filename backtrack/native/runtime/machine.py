@@ -7,6 +7,7 @@ code depends on anything but the state. Snapshots are taken as often as costs a 
 
 import struct
 import sys
+import threading
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any
@@ -21,7 +22,7 @@ from .encoders import WrongType
 from .handover import Handover
 from .heap import Heap
 from .loading import Image
-from .memory import ABORT, DEPTH, MEMORY, STOP, WORDS
+from .memory import ABORT, DEPTH, MEMORY, ROOM, STOP, WORDS
 from .unloading import Export, Unloader
 
 Entry = Callable[[int], int]
@@ -68,11 +69,13 @@ class Machine:
         cursor, heap = self.cursor, self.heap
         target = min(cursor.nodes + nodes, NEVER)
         self.interrupted, self.ticks = False, 0
+        self.words[ROOM] = _stack_room()
         ticker.add(self._tick)
         try:
             while True:
                 self.sound_at = cursor.nodes
                 if heap.is_full():
+                    self._drop_taken()
                     heap.collect()
                 if perf_counter() >= self.save_due:
                     self._save()
@@ -133,11 +136,16 @@ class Machine:
         if self.ticks > self.patience:
             self.words[ABORT] = 1
 
-    def _save(self) -> None:
-        began = perf_counter()
+    def _drop_taken(self) -> None:
+        """Let go of the solutions that were handed over. The snapshot counts them, so a new one is due."""
         if self.found and self.taken:
             at = self.found[1] + self.found[0].offset("size")
             MEMORY[at : at + 8] = bytes(8)
+            self.save_due = 0.0
+
+    def _save(self) -> None:
+        began = perf_counter()
+        self._drop_taken()
         self.snapshot, self.taken = self.heap.save(), 0
         now = perf_counter()
         self.save_due = now + max(0.002, 100 * (now - began))
@@ -170,7 +178,8 @@ class Machine:
             return
         export = Export(self.unloader, self.image)
         fields = export.fields(*self.found)
-        self.cursor.found += export.run(lambda: fields["items"].read(fields["size"], self.taken))
+        levels = 1 if self.cursor.take is take_path else 3  # moves are shared; a snapshot is a deep copy
+        self.cursor.found += export.run(lambda: fields["items"].copies(fields["size"], self.taken, levels))
         self.taken = fields["size"]
         if export.made_mutable and self.cursor.take is take_path:  # they must stay the search's own objects
             self.close(export=export)
@@ -243,6 +252,19 @@ class Machine:
         MEMORY[address + HEADER : address + HEADER + len(data)] = data
         self._save()
         return True
+
+
+_thread = threading.local()
+
+
+def _stack_room() -> int:
+    """The bytes of this thread's stack that recursive helpers may use before Python takes over."""
+    if not hasattr(_thread, "room"):
+        size = 0
+        if threading.current_thread() is not threading.main_thread():
+            threading.stack_size(size := threading.stack_size())  # asking resets it
+        _thread.room = min(3 << 19, size // 2 or 3 << 19)
+    return _thread.room  # type: ignore[no-any-return]
 
 
 def _is_immutable(value: Any) -> bool:

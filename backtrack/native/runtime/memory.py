@@ -11,6 +11,8 @@ import ctypes
 import mmap
 import sys
 from contextlib import suppress
+from functools import lru_cache
+from struct import Struct
 
 from ..layout import CONTROL, OVERREAD
 
@@ -20,12 +22,19 @@ MEMORY = memoryview((ctypes.c_char * (sys.maxsize // 2 + 1)).from_address(0)).ca
 WORDS = MEMORY.cast("q")
 
 STOP, ABORT, TOP, LIMIT, END, DEPTH = map(CONTROL.index, ("stop", "abort", "top", "limit", "end", "depth"))
+ROOM = CONTROL.index("room")
 
 USUAL = 1 << 20
 """The bytes round the base that most searches need."""
 
 HUGE_PAGE = 1 << 21
 """Past this, a large region asks for huge pages: page faults would be half the time of a large table."""
+
+
+@lru_cache(maxsize=1024)
+def row_of(letter: str, count: int) -> Struct:
+    """Reads and writes so many numbers side by side, faster than `array` does."""
+    return Struct(f"{count}{letter}")
 
 
 class Region:
