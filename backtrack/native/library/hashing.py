@@ -35,7 +35,7 @@ def of_int(value: Any) -> int:
         return _of_wide(value)
     if rarely(not below(value + MODULUS - 1, 2 * MODULUS - 1)):
         return _of_long(value)
-    return _legal(value)
+    return _legal(value)  # type: ignore[no-any-return]
 
 
 @raw

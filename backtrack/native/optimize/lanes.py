@@ -344,7 +344,7 @@ class Lanes(Writer):
                 raise Unsuited
             if isinstance(holder, Op) and holder.name != "row":
                 self.guard(self.test("ne", holder, 0, "ptr"))
-        if not isinstance(index, tuple):
+        if not isinstance(index, Ramp):
             return self.op("load", op.leaf, holder, *([] if index is None else [index]), detail=access)
         element = Element(op, holder, index)
         return self.truth(element) if op.leaf == "i1" else element

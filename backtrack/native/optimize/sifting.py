@@ -86,7 +86,11 @@ class _Counted:
             arriving = [values.get(atom, atom) if isinstance(atom, Op) else atom for atom in arriving]
             if block is self.header:
                 return all(new is phi or phi is self.index for phi, new in zip(block.phis, arriving))
-            if len(block.targets) != 1 or any(op.name not in _IDLE for op in block.ops):
+            if (
+                block not in self.body
+                or len(block.targets) != 1
+                or any(op.name not in _IDLE for op in block.ops)
+            ):
                 return False
             values.update(zip(block.phis, arriving))
             source, block = block, block.targets[0]
@@ -232,7 +236,7 @@ class _Counted:
         work = [op for op in hit.ops if op.name not in _IDLE]
         if [op.name for op in work] != ["collect"] or work[0].args[1:3] != [1, self.index]:
             return None
-        is_outside = self.graph.home.get(work[0].args[0]) not in self.body  # type: ignore[arg-type]
+        is_outside = all(work[0].args[0] not in block.phis + block.ops for block in self.body)
         return work[0] if is_outside and self.is_idle((hit, hit.targets[0])) else None
 
     def shortcut(self, busy: list[Edge]) -> Block | None:
@@ -250,7 +254,7 @@ class _Counted:
         for block, atoms in uses:
             for atom in atoms:
                 if isinstance(atom, Op) and home.get(atom) in region:
-                    if block in others:
+                    if block in others or atom.name == "row":  # a shadow must know the row of each store
                         return None
                     needed[atom] = Op("phi", atom.leaf, [], [])
         fast = Block()
