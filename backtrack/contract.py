@@ -9,6 +9,7 @@ REQUIRED = ("candidates", "apply", "undo", "is_complete")
 OPTIONAL = ("snapshot", "is_dead_end", "state_key")  # those that any search may call
 
 _busy: dict[int, object] = {}
+_wrapped: dict[Any, list[int]] = {}  # for a search on a wrapper, the ids of the problems inside
 _broken: dict[int, tuple[str, object]] = {}
 
 
@@ -39,26 +40,47 @@ def hook(problem: Any, name: str) -> Any:
 
 
 def claim(problem: Any, search: object) -> None:
-    """Reserve the problem for one search, until `release`."""
-    if id(problem) in _broken:
-        raise ContractError(
-            f"this {type(problem).__name__} is in an unknown state, because {_broken[id(problem)][0]} "
-            "was cut short in an earlier search; make a new one"
-        )
-    if _busy.setdefault(id(problem), search) is not search:
-        raise ContractError(
-            f"this {type(problem).__name__} is in the middle of another search; "
-            "finish or close that iterator first, or search a copy"
-        )
+    """Reserve the problem for one search, until `release`.
+
+    A problem that it wraps is reserved only while the search is suspended, as a hook may search that one.
+    """
+    for layer in _layers(problem):
+        if id(layer) in _broken:
+            raise ContractError(
+                f"this {type(layer).__name__} is in an unknown state, because {_broken[id(layer)][0]} "
+                "was cut short in an earlier search; make a new one"
+            )
+        holder = _busy.setdefault(id(layer), search) if layer is problem else _busy.get(id(layer), search)
+        around = [other for other, inner in _wrapped.copy().items() if id(layer) in inner]
+        if holder is not search or any(other.since is None for other in around):
+            raise ContractError(
+                f"this {type(layer).__name__} is in the middle of another search; "
+                "finish or close that iterator first, or search a copy"
+            )
+    if layer is not problem:
+        _wrapped[search] = [*map(id, _layers(problem)[1:])]
+
+
+def _layers(problem: Any) -> list[Any]:
+    layers = [problem]
+    while hasattr(type(layers[-1]), "_wraps") and hasattr(layers[-1], "problem"):
+        layers.append(layers[-1].problem)
+    return layers
 
 
 def release(problem: Any, search: object) -> None:
+    _wrapped.pop(search, None)
     if _busy.get(id(problem)) is search:
         del _busy[id(problem)]
 
 
 def condemn(problem: Any, culprit: str) -> None:
-    """Refuse all later searches on this object."""
+    """Refuse all later searches on this object, and on any that it wraps."""
+    for layer in _layers(problem):
+        _condemn(layer, culprit)
+
+
+def _condemn(problem: Any, culprit: str) -> None:
     key = id(problem)
     try:
         _broken[key] = culprit, weakref.ref(problem, lambda _: _broken.pop(key, None))

@@ -9,6 +9,7 @@ from .memo import Acyclic, is_keyed
 from .options import Options
 from .problem import Solution
 from .run import Run
+from .solution import copied
 from .stats import Stats
 from .strategies import slices
 from .walk import Walk
@@ -57,20 +58,29 @@ class Bounding(Sieve):
             return []
         best = self.best
         if best is not None:
-            if self.has_lower and self.problem.lower_bound() >= best:
+            if self.has_lower and _given(self.problem.lower_bound(), "lower_bound") >= best:
                 return []
-            if self.has_upper and self.problem.upper_bound() <= best:
+            if self.has_upper and _given(self.problem.upper_bound(), "upper_bound") <= best:
                 return []
         return self.moves()
 
     def improvement(self, walk: Walk) -> Best[Any]:
         """The solution at which the walk has paused. Read it before any `offer`."""
-        return Best(walk.solution(), walk.peek(self, "best"), False)
+        solution, value = walk.solution(), walk.peek(self, "best")
+        if (kept := copied(value)) is not value:  # a list or an array that the next undo() may change
+            walk.poke(self, "best", kept)
+        return Best(solution, copied(kept), False)
 
     def offer(self, walk: Walk, value: Any) -> None:
         """Between two slices, tighten the bound to a value that has been reached elsewhere."""
         if beats(value, walk.peek(self, "best"), self.maximizes):
             walk.poke(self, "best", value)
+
+
+def _given(bound: Any, name: str) -> Any:
+    if bound is None:
+        raise ContractError(f"{name}() returned None; is a return missing?")
+    return bound
 
 
 def beats(value: Any, best: Any, maximizes: bool) -> bool:

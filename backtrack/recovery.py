@@ -11,6 +11,7 @@ from . import engine
 from .cursor import Cursor
 
 _BOOKKEEPING = (engine.step.__code__, Cursor.leave.__code__, Cursor.turn.__code__)
+_GENERATORS = ("backtrack.strategies", "backtrack.listing", "backtrack.long.campaign")
 
 
 def recover(error: BaseException, cursor: Cursor) -> str | None:
@@ -32,6 +33,17 @@ def recover(error: BaseException, cursor: Cursor) -> str | None:
         if name == "explore":
             cursor.path.append(call.tb_frame.f_locals["move"])
     return None
+
+
+def disguised(error: BaseException | None) -> StopIteration | None:
+    """A hook's `StopIteration`, if Python made this `RuntimeError` of it as it left a generator of ours."""
+    stop = error and error.__cause__
+    if type(error) is not RuntimeError or not isinstance(stop, StopIteration) or not stop.__traceback__:
+        return None
+    if stop.__traceback__.tb_frame.f_globals.get("__name__") not in _GENERATORS:
+        return None
+    vars(stop).setdefault("__notes__", []).extend(getattr(error, "__notes__", ()))
+    return stop
 
 
 def note(error: BaseException, text: str) -> None:

@@ -5,7 +5,7 @@ from time import perf_counter
 from types import TracebackType
 from typing import Any
 
-from . import contract
+from . import contract, recovery
 from .cursor import NEVER
 from .errors import LimitReached
 from .interrupts import CtrlC, Termination, ticker
@@ -61,6 +61,8 @@ class Run:
             contract.release(self.claimed, self)
             self.partial = lambda: None
             self.suspend()
+        if stop := recovery.disguised(error):
+            raise stop from stop.__cause__
 
     def start(self, mode: Mode, wrapper: Any = None, options: Options | None = None) -> Walk:
         """Close the current walk, if any, and begin one at the root of the problem or of its wrapper."""

@@ -70,4 +70,4 @@ def sample(run: Run, k: int) -> list[Any]:
     solutions = dict(zip(numbers, found))
     if walk.take is take_path:
         return [solutions[number] for number in draws]
-    return [copied(solutions[number]) for number in draws]  # two draws of one board must not share it
+    return [copied(solutions[number], run.problem) for number in draws]  # two draws must not share a board

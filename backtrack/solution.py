@@ -24,7 +24,7 @@ def take_snapshot(problem: Any, cursor: Cursor) -> Any:
     if solution is None:
         raise ContractError("snapshot() returned None; is a return missing?")
     try:
-        return copied(solution)
+        return copied(solution, problem)
     except (TypeError, RecursionError) as error:
         raise ContractError(
             f"snapshot() returned a {type(solution).__name__} that cannot be copied ({error}); "
@@ -32,8 +32,8 @@ def take_snapshot(problem: Any, cursor: Cursor) -> Any:
         ) from error
 
 
-def copied(value: Any) -> Any:
-    """A deep copy, quick for the usual rows and boards."""
+def copied(value: Any, problem: Any = None) -> Any:
+    """A deep copy, quick for the usual rows and boards. `problem` is the one whose snapshot it is."""
     kind = type(value)
     if kind in _ATOMS:
         return value
@@ -47,9 +47,20 @@ def copied(value: Any) -> Any:
             return value.copy()
     elif kind is dict and _unchanging(value) and _unchanging(value.values()):
         return value.copy()
+    if hasattr(getattr(problem, "snapshot", None), "gives_states"):
+        return tuple(map(_state, value))
     from copy import deepcopy
 
     return deepcopy(value)
+
+
+def _state(state: Any) -> Any:
+    """A state of `from_successors` as itself, since a graph's node equals no copy; a list is still copied."""
+    try:
+        hash(state)
+    except TypeError:
+        return copied(state)
+    return state
 
 
 def _unchanging(items: Collection[Any]) -> bool:

@@ -31,6 +31,8 @@ class Successors(Generic[State]):
     def snapshot(self) -> tuple[State, ...]:
         return tuple(self.states)
 
+    snapshot.gives_states = True  # type: ignore[attr-defined]
+
 
 class KeyedSuccessors(Successors[State]):
     key: Callable[[State], Hashable]

@@ -24,6 +24,8 @@ class Wrapper:
     is_complete: Any
     state_key: Callable[..., Any]
 
+    _wraps = True  # a search on the wrapper reserves `problem` too
+
     def __init__(self, problem: Any) -> None:
         self.problem = problem
         for name in HOOKS:

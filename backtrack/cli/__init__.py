@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..errors import CheckpointError, NotCompilable
+from ..errors import CheckpointError, ContractError, NotCompilable
 from .arguments import GROUP, parse
 from .command import Command
 from .job import Exit, Job, Refusal
@@ -43,6 +43,8 @@ def _dispatch(argv: Sequence[str]) -> int:
         code, message = error.code, str(error)
     except (CheckpointError, NotCompilable) as error:
         code, message = Exit.BAD_INPUT, str(error)
+    except ContractError as error:
+        code, message = Exit.FAILED, "\n".join([str(error), *getattr(error, "__notes__", ())])
     sys.stdout.flush()
     print(f"backtrack: {message}", file=sys.stderr)
     return code

@@ -3,7 +3,8 @@
 import sys
 from argparse import Namespace
 from contextlib import closing
-from enum import IntEnum
+from enum import Enum, IntEnum
+from math import isfinite
 from typing import Any
 
 from ..errors import LimitReached
@@ -181,8 +182,10 @@ def _digits(number: int) -> str:
 
 def _plain(value: Any) -> Any:
     """The value in terms that JSON has: containers become lists and objects, other things their text."""
-    if value is None or isinstance(value, int | float | str):
+    if value is None or isinstance(value, int | str) or (isinstance(value, float) and isfinite(value)):
         return value
+    if isinstance(value, float | Enum):  # JSON has no infinity, and a Flag's only item is itself
+        return str(value)
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items()}
     if hasattr(value, "tolist"):  # arrays

@@ -37,7 +37,7 @@ def _as_bits(candidates: Any) -> Any:
 
 
 @implements(solution.copied)
-def copied(value: Any) -> Any:
+def copied(value: Any, problem: Any = None) -> Any:
     if value is None or isinstance(value, (int, float, complex, str, bytes, range, Enum)):
         return value
     if isinstance(value, frozenset):

@@ -1,0 +1,148 @@
+"""Classes that are valid, or nearly so, in ways that the other tests' classes are not."""
+
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import pytest
+
+import backtrack
+from backtrack import ContractError, Search, Wrapper, from_successors
+from backtrack.cli import Exit, main
+from problems import Queens
+
+
+class Loads:
+    """Each job goes to one of two machines. The objective is the live list of their loads."""
+
+    def __init__(self):
+        self.jobs, self.done, self.loads = [3, 1, 4], 0, [0, 0]
+
+    def candidates(self):
+        return [0, 1]
+
+    def apply(self, machine):
+        self.loads[machine] += self.jobs[self.done]
+        self.done += 1
+
+    def undo(self, machine):
+        self.done -= 1
+        self.loads[machine] -= self.jobs[self.done]
+
+    def is_complete(self):
+        return self.done == len(self.jobs)
+
+    def objective(self):
+        return self.loads
+
+
+@pytest.fixture(params=["alone", "checkpoint", "executor"])
+def way(request, tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        ways = {"alone": {}, "checkpoint": {"checkpoint": tmp_path / "saved"}, "executor": {"executor": pool}}
+        yield ways[request.param]
+
+
+def test_a_value_that_undo_changes_is_kept_as_it_was(backend, way):
+    assert backtrack.minimize(Loads(), backend=backend, **way) == ((1, 1, 1), [0, 8], True)
+
+
+@pytest.mark.parametrize("question, name", [("minimize", "lower_bound"), ("maximize", "upper_bound")])
+def test_a_bound_without_a_return_is_named(backend, question, name):
+    kind = type("Forgetful", (Loads,), {name: lambda self: None})
+    with pytest.raises(ContractError, match=rf"{name}\(\) returned None"):
+        getattr(backtrack, question)(kind(), backend=backend)
+
+
+class Node:
+    def __init__(self):
+        self.next = []
+
+
+def chain(length):
+    nodes = tuple(Node() for _ in range(length))
+    for node, after in pairwise(nodes):
+        node.next.append(after)
+    return nodes, from_successors(nodes[0], lambda node: node.next, lambda node: not node.next)
+
+
+def test_states_that_equal_only_themselves_are_handed_out_as_themselves(backend, way):
+    nodes, problem = chain(5)
+    assert backtrack.all_solutions(problem, backend=backend, **way) == [nodes]
+
+
+def test_a_large_graph_of_states_is_not_copied():
+    nodes, problem = chain(2000)
+    assert backtrack.first(problem, seed=1) == nodes
+    assert backtrack.sample(problem, 2) == [nodes, nodes]
+
+
+def test_states_that_are_dicts_are_still_copied():
+    start = {"n": 0}
+    problem = from_successors(start, lambda state: [{"n": 1}], lambda state: state["n"])
+    solution = backtrack.first(problem)
+    assert solution == (start, {"n": 1}) and solution[0] is not start
+
+
+def test_a_wrapper_and_its_problem_are_not_searched_at_once():
+    queens = Queens(6)
+    for held, other in (queens, Wrapper(Wrapper(queens))), (Wrapper(queens), queens):
+        solutions = backtrack.solutions(held)
+        next(solutions)
+        with pytest.raises(ContractError, match="middle of another search"):
+            backtrack.count(other)
+        solutions.close()
+        assert backtrack.count(other) == 4
+
+
+def test_a_wrapper_may_look_ahead_by_searching_its_problem():
+    class Foresight(Wrapper):
+        def is_dead_end(self):
+            return backtrack.first(self.problem) is None
+
+    assert backtrack.count(Foresight(Queens(6))) == 4
+
+
+def test_a_problem_that_broke_inside_a_wrapper_is_not_searched_again():
+    problem = Loads()
+    problem.jobs[1] = None
+    with pytest.raises(TypeError):
+        backtrack.count(Wrapper(problem))
+    with pytest.raises(ContractError, match="unknown state"):
+        backtrack.count(problem)
+
+
+class Exhausted(Loads):
+    def is_complete(self):
+        return self.done == 2 and next(iter(()))
+
+
+@pytest.mark.parametrize("question", ["count", "first", "all_solutions", "minimize"])
+def test_stop_iteration_from_a_hook_arrives_as_itself(question, way):
+    problem = Exhausted()
+    with pytest.raises(StopIteration) as caught:
+        getattr(Search(problem, **way), question)()
+    assert "after the moves" in caught.value.__notes__[0]
+    assert vars(problem) == vars(Loads())
+
+
+def test_stop_iteration_from_a_hook_does_not_look_like_the_end_of_the_solutions(way):
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(backtrack.solutions(Exhausted(), **way))
+
+
+PUZZLES = """
+import enum, backtrack
+Side = enum.Flag("Side", "LEFT RIGHT")
+odd = backtrack.from_successors(Side.LEFT, lambda state: [float("inf")], lambda state: state != Side.LEFT)
+ring = backtrack.from_successors(0, lambda n: [1 - n], lambda n: False, key=lambda n: n)
+"""
+
+
+def test_the_command_line_on_odd_values_and_a_broken_contract(tmp_path, capsys, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (file := tmp_path / "odd_puzzles.py").write_text(PUZZLES)
+    assert main(["run", f"{file}:odd", "--json"]) == Exit.SOLVED
+    assert capsys.readouterr().out == '["Side.LEFT", "inf"]\n'
+    assert main(["run", f"{file}:ring", "--count"]) == Exit.FAILED
+    message = capsys.readouterr().err
+    assert "0 -> 1 -> 0" in message and "after the moves" in message and "Traceback" not in message
