@@ -4,6 +4,7 @@ import ctypes
 import threading
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 _lock = threading.Lock()
@@ -16,6 +17,7 @@ class Code:
         self.entry: Callable[[int], int]  # called without the GIL
         self.seconds = 0.0  # that LLVM took
         self._error: BaseException | None = None
+        _llvm()
         self._thread = threading.Thread(target=self._compile, args=(text,), name="backtrack-compiler")
         self._thread.start()
 
@@ -37,11 +39,18 @@ class Code:
             self._error = error
 
 
-def _engine_for(text: str) -> Any:
+@cache
+def _llvm() -> Any:
+    """Call it first in the foreground: beside a search, each file that it reads would wait for the GIL."""
     from llvmlite import binding
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
+    return binding
+
+
+def _engine_for(text: str) -> Any:
+    binding = _llvm()
     machine = binding.Target.from_default_triple().create_target_machine(
         cpu=binding.get_host_cpu_name(), features=binding.get_host_cpu_features().flatten(), opt=2, jit=True
     )

@@ -121,6 +121,9 @@ def getter(cls: Any, name: str) -> Callable[[Any], Any]:
     if is_plain_attribute(cls, name):
         return lambda instance: getattr(instance, name, ABSENT)
     if isinstance(cls, type) and cls.__dictoffset__ and not issubclass(cls, type):  # __dict__ would slow it
+        method = class_attribute(cls, name)
+        if type(method) is FunctionType and not _is_hooked(cls):
+            return partial(_in_place_of, method, name)
         return lambda instance: own_attributes(instance).get(name, ABSENT)
     return lambda instance: getattr(instance, "__dict__", {}).get(name, ABSENT)
 
@@ -130,8 +133,19 @@ def is_plain_attribute(cls: Any, name: str) -> bool:
     if not isinstance(cls, type) or name[0] == "<":
         return False
     inherited = class_attribute(cls, name)
-    is_hooked = isinstance(cls.__getattribute__, FunctionType) or hasattr(cls, "__getattr__")
-    return not is_hooked and (inherited is ABSENT or type(inherited).__name__ == "member_descriptor")
+    return not _is_hooked(cls) and (inherited is ABSENT or type(inherited).__name__ == "member_descriptor")
+
+
+def _is_hooked(cls: type) -> bool:
+    return isinstance(cls.__getattribute__, FunctionType) or hasattr(cls, "__getattr__")
+
+
+def _in_place_of(method: FunctionType, name: str, instance: Any) -> Any:
+    """What an instance holds under the name of a method. It is nearly always nothing, and quick to see."""
+    found = getattr(instance, name, None)
+    if type(found) is MethodType and found.__func__ is method and found.__self__ is instance:
+        return ABSENT
+    return own_attributes(instance).get(name, ABSENT)
 
 
 def _names(instance: Any) -> type:

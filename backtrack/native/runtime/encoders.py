@@ -14,6 +14,7 @@ import struct
 from array import array
 from collections.abc import Callable, Hashable
 from functools import partial
+from operator import countOf
 from typing import Any
 
 from ..layout import HEADER, Layout, Layouts
@@ -22,7 +23,7 @@ from ..library.registry import MODELS, is_model
 from ..library.tuples import LongTuple
 from ..live import Method, Place, Root, class_attribute, class_of, getter, is_plain_attribute, is_static
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, tag_of
-from .memory import MEMORY
+from .memory import MEMORY, row_of
 
 
 class WrongType(Exception):
@@ -40,6 +41,7 @@ class Encoders:
         self.fill: dict[Layout, Callable[..., None]] = {}
         self._names: dict[str, Any] = {"MEMORY": MEMORY, "ABSENT": ABSENT, "WrongType": WrongType}
         self._names |= {"array": array, "class_of": class_of, "is_static": is_static}
+        self._names |= {"countOf": countOf, "row_of": row_of}
         self._functions: dict[Hashable, str] = {}
         self._sources: list[str] = []
         self._records: dict[Layout, str] = {}
@@ -140,8 +142,11 @@ class Encoders:
             if kind in _PLAIN:
                 cls, letter = _PLAIN[kind]
                 no_nan = " and (total := sum(map(abs, values))) == total" * (cls is float)
-                test = f"if {self._constant(frozenset([cls]).issuperset)}(map(type, values)){no_nan}:"
-                slowly = [test, f"    data = array({letter!r}, values)", "else:", *_indented(slowly)]
+                lines += [
+                    f"if countOf(map(type, values), {self._constant(cls)}) == len(values){no_nan}:",
+                    f"    row_of({letter!r}, len(values)).pack_into(MEMORY, address + {HEADER}, *values)",
+                    "    return address",
+                ]
             lines += slowly
         copy = f"MEMORY[address + {HEADER} : address + {HEADER} + len(data)] = data"
         return [*lines, "data = memoryview(data).cast('B')", copy, "return address"]

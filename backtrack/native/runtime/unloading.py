@@ -14,10 +14,13 @@ from ..lower.values import Closure
 from ..source import LIBRARY, nested_code, spans
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, tag_of
 from .loading import Image
-from .memory import MEMORY, WORDS
+from .memory import MEMORY, WORDS, row_of
 
 Decoder = Callable[[Sequence[Any], "Export"], Any]
 """Makes a value from its leaves in a row."""
+
+Copier = Callable[[Iterable[int]], list[Any]]
+"""Makes a new list or tuple from each address."""
 
 _PLAIN: dict[Any, Any] = {INT: "q", BOOL: "?", FLOAT: "d"}
 _MAX_NESTING = 30
@@ -133,16 +136,18 @@ class Stored:
         kind = layout.fields.get("item")
         letter: Any = layout.storage or _PLAIN.get(kind)
         if letter:
-            return data.cast(letter).tolist()  # type: ignore[no-any-return]
+            return data.cast(letter).tolist()
         rows = layout.row.iter_unpack(data) if size else [()] * count
-        if isinstance(kind, Struct) and kind.cls is tuple and _PLAIN.keys() >= set(kind.items):
+        if _is_plain_tuple(kind):
             return list(rows)
-        if isinstance(kind, Ref) and kind.cls is LongTuple:  # solutions, mostly
-            if read := export.unloader.plain_reader(export.unloader.layouts[kind]):
-                made = export.made
-                return [made.get(at) or made.setdefault(at, tuple(read(at))) for at in data.cast("Q")]
         decode = export.unloader.decoders(layout)["item"]
         return [decode(row, export) for row in rows]
+
+    def copies(self, stop: int, start: int, levels: int) -> list[Any]:
+        """As `read`, and far faster, for items of which nothing is shared down to so many levels."""
+        if copy := self.export.unloader.copier(self.layout, levels):
+            return copy(self.raw(stop).cast("Q")[start:])
+        return self.read(stop, start)
 
     def pick(self, indices: Iterable[int]) -> list[Any]:
         size, start = self.layout.row.size, self.start
@@ -157,14 +162,25 @@ class Unloader:
         self.layouts = layouts
         self._decoders: dict[Layout, dict[str, Decoder]] = {}
         self._readers: dict[Layout, Callable[[int], list[Any]] | None] = {}
+        self._copiers: dict[tuple[Layout, int], Copier | None] = {}
 
     def plain_reader(self, layout: Layout) -> Callable[[int], list[Any]] | None:
-        """For a list or tuple of plain numbers: its items, given its address."""
+        """For a list of plain numbers: its items, given its address."""
         if layout not in self._readers:
             (buffer,) = self.layouts.held(layout)
             letter = _PLAIN.get(buffer.fields.get("item"))
             self._readers[layout] = _plain_reader(layout, letter) if letter else None
         return self._readers[layout]
+
+    def copier(self, buffer: Layout, levels: int) -> Copier | None:
+        """For a buffer's items, if they are lists or tuples that end in plain numbers."""
+        if (buffer, levels) not in self._copiers:
+            kind, copy = buffer.fields.get("item"), None
+            if levels and isinstance(kind, Ref) and kind.cls in (List, LongTuple):
+                (inner,) = self.layouts.held(layout := self.layouts[kind])
+                copy = _copier(layout, inner, self.copier(inner, levels - 1))
+            self._copiers[buffer, levels] = copy
+        return self._copiers[buffer, levels]
 
     def decoders(self, layout: Layout) -> dict[str, Decoder]:
         if layout not in self._decoders:
@@ -188,7 +204,7 @@ class Unloader:
                 return lambda row, export: Stored(export, layout, row[at])
             return lambda row, export: export.get(layout, row[at])
         assert isinstance(kind, Struct)
-        if kind.cls is tuple and len(kind.items) > 1 and _PLAIN.keys() >= set(kind.items):
+        if _is_plain_tuple(kind) and len(kind.items) > 1:
             pick = itemgetter(*range(at, at + len(kind.items)))
             return lambda row, export: pick(row)
         parts = []
@@ -212,6 +228,33 @@ def _plain_reader(layout: Layout, letter: Any) -> Callable[[int], list[Any]]:
         return items[start : start + words[(address >> 3) + size_at]].tolist()
 
     return read
+
+
+def _is_plain_tuple(kind: Type | None) -> bool:
+    return isinstance(kind, Struct) and kind.cls is tuple and _PLAIN.keys() >= set(kind.items)
+
+
+def _copier(layout: Layout, buffer: Layout, deeper: Copier | None) -> Copier | None:
+    kind, step = buffer.fields.get("item"), buffer.row.size
+    letter = "Q" if deeper else _PLAIN.get(kind)
+    if not letter and not (step and _is_plain_tuple(kind)):
+        return None
+    sizes, starts = WORDS[layout.offset("size") // 8 :], WORDS[layout.offset("items") // 8 :]
+    cls: Any = list if layout.cls is List else tuple
+
+    def copy(addresses: Iterable[int]) -> list[Any]:
+        rows: Iterable[Any]
+        if letter:
+            rows = [
+                row_of(letter, sizes[at >> 3]).unpack_from(MEMORY, starts[at >> 3] + HEADER)
+                for at in addresses
+            ]
+        else:
+            spans = ((starts[at >> 3] + HEADER, sizes[at >> 3] * step) for at in addresses)
+            rows = (buffer.row.iter_unpack(MEMORY[start : start + size]) for start, size in spans)
+        return list(map(cls, map(deeper, rows) if deeper else rows))
+
+    return copy
 
 
 def _maker(kind: Struct) -> Callable[[list[Any]], Any]:
