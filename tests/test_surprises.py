@@ -1,6 +1,7 @@
 """Classes that are valid, or nearly so, in ways that the other tests' classes are not."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import pairwise
 
 import pytest
@@ -146,3 +147,44 @@ def test_the_command_line_on_odd_values_and_a_broken_contract(tmp_path, capsys, 
     assert main(["run", f"{file}:ring", "--count"]) == Exit.FAILED
     message = capsys.readouterr().err
     assert "0 -> 1 -> 0" in message and "after the moves" in message and "Traceback" not in message
+
+
+@dataclass(unsafe_hash=True)
+class Counter:
+    value: int = 0
+
+
+class Climb:
+    def __init__(self):
+        self.at = Counter()
+
+    def candidates(self):
+        return [1, 2] if self.at.value < 5 else []
+
+    def apply(self, step):
+        self.at.value += step
+
+    def undo(self, step):
+        self.at.value -= step
+
+    def is_complete(self):
+        return self.at.value == 5
+
+
+@pytest.mark.parametrize("question", [backtrack.first, backtrack.count])
+@pytest.mark.parametrize(
+    "key", [lambda self: self, lambda self: self.is_complete, lambda self: self.at, lambda self: (0, self.at)]
+)
+def test_a_key_that_moves_with_the_search_is_refused(question, key):
+    problem = type("Live", (Climb,), {"state_key": key})()
+    with pytest.raises(ContractError, match=r"state_key\(\) returned"):
+        question(problem)
+    assert problem.at.value == 0
+
+
+def test_a_fresh_object_is_a_good_key(backend):
+    class Fresh(Climb):
+        def state_key(self):
+            return Counter(self.at.value)
+
+    assert backtrack.count(Fresh(), backend=backend) == 8
