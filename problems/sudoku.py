@@ -118,8 +118,10 @@ class Sudoku:
         return room - 100 * self.fitting(cell).bit_count()
 
     def toggle(self, cell: int, digit: int) -> None:
-        for kind in range(3):
-            self.missing[self.units[3 * cell + kind]] ^= 1 << digit
+        units, missing, bit = self.units, self.missing, 1 << digit
+        missing[units[3 * cell]] ^= bit
+        missing[units[3 * cell + 1]] ^= bit
+        missing[units[3 * cell + 2]] ^= bit
 
     def scarcest(self, fewest: int) -> tuple[int, int]:
         """A unit and the digits that have at most one place in it, or else two; no digits if none has."""

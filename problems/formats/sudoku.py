@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import isqrt
+from operator import itemgetter
 from typing import NamedTuple
 
 from .text import FormatError, cells, is_comment, numbered_lines, separator_of, shown, without_remark
@@ -68,7 +69,7 @@ def parse_one(puzzle: str | Sequence[Sequence[int | None]]) -> Grid:
 def parse_sudokus(text: str) -> list[Grid]:
     """Every puzzle in the text, of which there is at least one."""
     if len(text) < 90 and len(line := text.strip()) == 81 and _PLAIN.keys() >= set(line):
-        return [Grid(tuple(map(_PLAIN.__getitem__, line)))]
+        return [Grid(itemgetter(*line)(_PLAIN))]
     lines = [(n, without_remark(line)) for n, line in numbered_lines(text) if not is_comment(line)]
     grids: list[Grid] = []
     void: list[Grid] = []

@@ -249,6 +249,25 @@ def test_long_tuples_are_handed_out_as_themselves(backend):
     assert set(map(id, moves)) == set(map(id, problem.rows))
 
 
+class Tabled(Bits):
+    def __init__(self, table):
+        super().__init__(2)
+        self.table = table
+
+    def candidates(self):
+        return range(self.table[-1])
+
+
+def test_tables_are_read_afresh_unless_they_cannot_have_changed(backend):
+    shared, row = (3,) * 40, [5] * 40
+    tables = [shared, shared, (2,) * 40, shared, row, row]
+    counts = []
+    for table in tables:
+        counts.append(backtrack.count(Tabled(table), backend=backend))
+        row[-1] += table is row
+    assert counts == [9, 9, 4, 9, 25, 36]
+
+
 def test_a_method_replaced_on_one_instance_counts(backend):
     cls = fresh(Bits)
     plain, narrow, borrowing = cls(4), cls(4), cls(4)

@@ -32,6 +32,9 @@ class WrongType(Exception):
 
 _PLAIN: dict[Any, tuple[type, str]] = {INT: (int, "q"), BOOL: (bool, "b"), FLOAT: (float, "d")}
 
+KEPT = 32, 8192
+"""The lengths between which the last tuple of plain numbers is kept packed."""
+
 
 class Encoders:
     """`fill[layout](value, address, image)` writes a record."""
@@ -116,6 +119,7 @@ class Encoders:
 
     def _elements(self, layout: Layout) -> list[str]:
         kind = layout.fields.get("item")
+        copy = f"MEMORY[address + {HEADER} : address + {HEADER} + len(data)] = data"
         lines = [
             f"address = image.allocate({self._constant(layout)}, len(values))",
             "if not len(values): return address",
@@ -142,13 +146,20 @@ class Encoders:
             if kind in _PLAIN:
                 cls, letter = _PLAIN[kind]
                 no_nan = " and (total := sum(map(abs, values))) == total" * (cls is float)
+                last = self._constant([(None, b"")])  # instances often share a table
                 lines += [
+                    f"table, data = {last}[0]",
+                    "if values is table:",
+                    f"    {copy}",
+                    "    return address",
                     f"if countOf(map(type, values), {self._constant(cls)}) == len(values){no_nan}:",
-                    f"    row_of({letter!r}, len(values)).pack_into(MEMORY, address + {HEADER}, *values)",
+                    f"    row = row_of({letter!r}, len(values))",
+                    f"    row.pack_into(MEMORY, address + {HEADER}, *values)",
+                    f"    if type(values) is tuple and {KEPT[0]} <= len(values) <= {KEPT[1]}:",
+                    f"        {last}[0] = values, row.pack(*values)",
                     "    return address",
                 ]
             lines += slowly
-        copy = f"MEMORY[address + {HEADER} : address + {HEADER} + len(data)] = data"
         return [*lines, "data = memoryview(data).cast('B')", copy, "return address"]
 
     def _test(self, kind: Type, value: str) -> str:
