@@ -1,13 +1,16 @@
 """Classes that are valid, or nearly so, in ways that the other tests' classes are not."""
 
+import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
+from types import MappingProxyType, ModuleType
 
 import pytest
 
 import backtrack
-from backtrack import ContractError, Search, Wrapper, from_successors
+from backtrack import CheckpointError, ContractError, Search, Wrapper, from_successors
 from backtrack.cli import Exit, main
 from problems import Queens
 
@@ -188,3 +191,45 @@ def test_a_fresh_object_is_a_good_key(backend):
             return Counter(self.at.value)
 
     assert backtrack.count(Fresh(), backend=backend) == 8
+
+
+TOP = 5
+settings = ModuleType("puzzle_settings")
+
+
+class Config:
+    top = 5
+
+
+def by_keyword(top):
+    return lambda n, *, top=top: n == top
+
+
+def holding(data):
+    return lambda n: n == 5 and data is not None
+
+
+GOALS = {
+    "global": lambda top: lambda n: n == TOP,
+    "class": lambda top: lambda n: n == Config.top,
+    "module": lambda top: lambda n: n == settings.top,
+    "keyword": by_keyword,
+    "method": lambda top: {top: True}.get,
+    "pattern": lambda top: holding(re.compile(str(top))),
+    "proxy": lambda top: holding(MappingProxyType({0: top})),
+    "view": lambda top: holding({0: top}.values()),
+    "memory": lambda top: holding(memoryview(bytes([top]))),
+}
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_a_checkpoint_notices_other_data_wherever_it_is_kept(goal, tmp_path, monkeypatch):
+    def count(top):
+        for home, name in (sys.modules[__name__], "TOP"), (Config, "top"), (settings, "top"):
+            monkeypatch.setattr(home, name, top, raising=False)
+        problem = from_successors(0, lambda n: [n + 1, n + 2] if n < 9 else [], GOALS[goal](top))
+        return backtrack.count(problem, checkpoint=tmp_path / "saved")
+
+    assert count(5) == count(5) == 8
+    with pytest.raises(CheckpointError, match="another instance"):
+        count(6)

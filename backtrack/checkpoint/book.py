@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 from ..errors import CheckpointError
 from ..long.answer import Answer
-from ..long.reach import Survey
+from ..long.reach import Reach, Survey
 from ..long.residue import Judge
 from ..long.stint import Stint
 from ..optimize import Best
 from ..options import Options
 from ..state import State
+from ..state.difference import is_scratch
 from .code import Code
 from .file import File
 from .frames import Descent, Frames, digests
-from .values import Speller
+from .values import Speller, digest
 
 TRIAL = 0.1
 """Seconds until the first save, which shows early whether the moves can be stored."""
@@ -48,6 +49,10 @@ class Book:
             "code": code.digests,
             "instance": digests(state, names + ["self"] * (state.shape.form != "object"), exact=True),
         }
+        for name, values in code.settings().items():
+            if name not in state.values and not is_scratch(problem, name.rpartition(".")[2]):
+                marks = {digest(Reach(True, {id(problem): 0}).words(value)) for value in _distinct(values)}
+                self.identity["instance"][name] = digest(sorted(marks))
         self.jobs = [Job([], 1.0)]
         self.given: Counter[str] = Counter()
         self.stored: list[Any] = []  # answer.found, spelled
@@ -142,6 +147,10 @@ class Book:
         if not self.given[mark]:
             del self.given[mark]
         return True
+
+
+def _distinct(values: list[Any]) -> list[Any]:
+    return [*{id(value): value for value in values}.values()]
 
 
 def _call(question: dict[str, Any]) -> str:

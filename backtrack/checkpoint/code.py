@@ -8,11 +8,11 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from ..errors import CheckpointError
-from ..long.reach import Survey
+from ..long.reach import Survey, is_installed
 from ..native.refusal import Refusal
 from ..native.source import definition_of, nested_code
 from ..state.image import attributes_of, layout
-from ..state.shared import globals_in
+from ..state.shared import globals_in, is_data
 from .values import digest
 
 
@@ -24,12 +24,14 @@ class Code:
     Attributes:
         digests: Each function's digest, or each declared version, by name.
         classes: The classes met on the way.
+        functions: The functions that have digests.
     """
 
     def __init__(self, problem: Any, survey: Survey) -> None:
         self.survey = survey
         self.digests: dict[str, str] = {}
         self.classes: list[type] = []
+        self.functions: list[FunctionType] = []
         self.met: set[int] = set()
         vouched: list[Any] = []
         for thing in survey.things:
@@ -47,6 +49,28 @@ class Code:
         helpers = [kind for kind in survey.classes[1:] if kind.__module__ in homes]
         self._follow([kind for kind in helpers if not hasattr(kind, "candidates")], counts=False)
         self._follow([*survey.classes, *survey.things], counts=True)
+
+    def settings(self) -> dict[str, list[Any]]:
+        """The data that they name: globals, keyword defaults, and attributes of modules and classes."""
+        found: dict[str, list[Any]] = {}
+        for function in self.functions:
+            if function.__name__ in ("__init__", "__post_init__"):  # their work shows in the instance
+                continue
+            code, space = function.__code__, function.__globals__
+            named = {name: space[name] for name in globals_in(code) if name in space}
+            attributes = {name for inner in nested_code(code) for name in inner.co_names}
+            for label, home in [*named.items()]:
+                if isinstance(home, type | ModuleType) and self._is_own(home):
+                    owners = home.__mro__[::-1] if isinstance(home, type) else [home]
+                    held = {name: value for owner in owners for name, value in vars(owner).items()}
+                    named.update({f"{label}.{name}": held[name] for name in attributes & held.keys()})
+            for label, value in (*named.items(), *(function.__kwdefaults__ or {}).items()):
+                if is_data(value) and not label.rpartition(".")[2].startswith(("__", "@")):
+                    found.setdefault(label, []).append(value)
+        return found
+
+    def _is_own(self, home: type | ModuleType) -> bool:
+        return self.survey.is_own(home) if isinstance(home, type) else not is_installed(home.__name__)
 
     def _declare(self, kind: type, version: Any) -> None:
         if not isinstance(version, int | float | str | tuple):
@@ -71,6 +95,7 @@ class Code:
                 elif thing.__code__.co_filename != "<string>" or not thing.__name__.startswith("__"):
                     things += self._named_by(thing)  # but for what `dataclass` has generated
                     if counts:
+                        self.functions.append(thing)
                         found.setdefault(thing.__qualname__, set()).add(_syntax(thing))
         self.digests.update({name: digest(sorted(texts)) for name, texts in found.items()})
 

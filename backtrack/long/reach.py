@@ -1,10 +1,19 @@
 """Going through all that a value leads to, in an order that is the same in every process."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MappingView
 from enum import Enum
 from functools import lru_cache
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from re import Pattern
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any
 
 from ..errors import ContractError
@@ -14,6 +23,7 @@ from ..state.image import ATOMS, attributes_of, items_of, layout
 from ..state.shared import MISSING, Variable, shared_by
 
 _WHOLE = frozenset({int, bool})
+_CONTAINERS = (list, tuple, set, frozenset, dict, str)
 _DECLARATIONS = ("scratch", "checkpoint_version")
 
 
@@ -68,6 +78,8 @@ class Reach:
     def open(self, thing: Any, levels: int = 2) -> tuple[str, list[Any]]:
         """A label for the thing, and its parts."""
         kind: Any = type(thing)
+        if kind is BuiltinFunctionType and isinstance(thing.__self__, _CONTAINERS):  # such as table.get
+            return thing.__qualname__, [thing.__self__]
         if isinstance(thing, type | ModuleType | BuiltinFunctionType):
             return getattr(thing, "__qualname__", thing.__name__), []
         if isinstance(thing, Enum):
@@ -116,6 +128,14 @@ def _reduced(thing: Any) -> list[Any]:
         return [thing.__wrapped__]
     if hasattr(thing, "__next__"):
         return []
+    if isinstance(thing, Pattern):
+        return [thing.pattern, thing.flags]
+    if isinstance(thing, memoryview):
+        return [thing.tobytes()]
+    if isinstance(thing, MappingProxyType):
+        return [dict(thing)]
+    if isinstance(thing, MappingView):
+        return [getattr(thing, "mapping", None)]
     try:
         recipe = thing.__reduce_ex__(4)
     except Exception:

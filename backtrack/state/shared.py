@@ -47,7 +47,7 @@ def shared_by(kind: type) -> tuple[Variable, ...]:
             if isinstance(member, FunctionType):
                 if name not in ("__init__", "__post_init__"):
                     functions.append(member)
-            elif not name.startswith(("__", "_abc_", "_is_")) and _is_data(member):
+            elif not name.startswith(("__", "_abc_", "_is_")) and is_data(member):
                 label = f"{owner.__name__}.{name}"
                 found.setdefault(label, Variable(label, owner, name))
     for function in functions:  # the list grows as helpers turn up
@@ -60,12 +60,12 @@ def shared_by(kind: type) -> tuple[Variable, ...]:
             if isinstance(value, FunctionType):
                 if value.__globals__ is function.__globals__ and value not in functions:
                     functions.append(value)
-            elif value is not MISSING and _is_data(value) and not variable.label.startswith(("__", "@")):
+            elif value is not MISSING and is_data(value) and not variable.label.startswith(("__", "@")):
                 found.setdefault(variable.label, variable)
     return tuple(found.values())
 
 
-def _is_data(value: Any) -> bool:
+def is_data(value: Any) -> bool:
     return not (callable(value) or isinstance(value, ModuleType) or hasattr(type(value), "__get__"))
 
 
