@@ -233,3 +233,33 @@ def test_a_checkpoint_notices_other_data_wherever_it_is_kept(goal, tmp_path, mon
     assert count(5) == count(5) == 8
     with pytest.raises(CheckpointError, match="another instance"):
         count(6)
+
+
+class Records:
+    most = 0
+
+
+SEEN = []
+
+
+class OnAnotherClass(Loads):
+    def is_complete(self):
+        Records.most = max(Records.most, self.loads[0])
+        return self.done == 3
+
+
+class InAStaticMethod(Loads):
+    @staticmethod
+    def record(load):
+        SEEN.append(load)
+
+    def is_complete(self):
+        self.record(self.loads[0])
+        return self.done == 3
+
+
+@pytest.mark.parametrize("kind, name", [(OnAnotherClass, "Records.most"), (InAStaticMethod, "SEEN")])
+def test_a_result_recorded_out_of_the_way_is_not_lost_in_silence(kind, name, tmp_path):
+    Records.most = 0
+    with pytest.raises(ContractError, match=name):
+        backtrack.count(kind(), checkpoint=tmp_path / "saved")

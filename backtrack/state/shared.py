@@ -1,6 +1,7 @@
 """State that a class keeps outside its instances: class attributes, globals and closed-over variables."""
 
 from collections.abc import Iterator
+from enum import Enum
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -44,7 +45,7 @@ def shared_by(kind: type) -> tuple[Variable, ...]:
         if owner.__module__ in ("builtins", "typing", "abc", "collections"):
             continue
         for name, member in vars(owner).items():
-            if isinstance(member, FunctionType):
+            if isinstance(member := _undecorated(member), FunctionType):
                 if name not in ("__init__", "__post_init__"):
                     functions.append(member)
             elif not name.startswith(("__", "_abc_", "_is_")) and is_data(member):
@@ -60,9 +61,20 @@ def shared_by(kind: type) -> tuple[Variable, ...]:
             if isinstance(value, FunctionType):
                 if value.__globals__ is function.__globals__ and value not in functions:
                     functions.append(value)
+            elif isinstance(value, type) and value.__module__ == function.__module__:
+                for name in () if value in kind.__mro__ or issubclass(value, Enum) else code.co_names:
+                    if name in vars(value) and not name.startswith("__") and is_data(vars(value)[name]):
+                        label = f"{value.__name__}.{name}"
+                        found.setdefault(label, Variable(label, value, name))
             elif value is not MISSING and is_data(value) and not variable.label.startswith(("__", "@")):
                 found.setdefault(variable.label, variable)
     return tuple(found.values())
+
+
+def _undecorated(member: Any) -> Any:
+    if isinstance(member, staticmethod | classmethod):
+        return member.__func__
+    return member.fget if isinstance(member, property) and isinstance(member.fget, FunctionType) else member
 
 
 def is_data(value: Any) -> bool:
