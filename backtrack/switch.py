@@ -143,10 +143,12 @@ class Switch:
         finally:
             self.cursor.take = take
 
-    def _request(self) -> "Request":
+    def _request(self, passes: int = 1) -> "Request":
+        """Several passes over the state share what this search, or the whole class, has earned."""
         from .native.program import Request
 
-        earned = max(0.003, self.python_seconds + self.ledger.last)
+        earned = self.python_seconds + self.ledger.last
+        earned = max(0.003, min(earned, max(earned, self.ledger.credit) / passes))
         limited = self.backend == "auto" and not self.started
         return Request(self.problem, self.cursor, self.widths, earned if limited else float("inf"))
 
@@ -188,7 +190,7 @@ class Switch:
         from .native.refusal import Refusal
 
         ledger.catalogue = ledger.catalogue or Catalogue()
-        job, self.job = self.job or ledger.catalogue.compile(self._request()), None
+        job, self.job = self.job or ledger.catalogue.compile(self._request(passes=3)), None
         try:
             self.job = job if next(job, True) is None else None
         except Refusal as refusal:

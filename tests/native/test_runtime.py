@@ -195,10 +195,11 @@ def test_auto_does_not_load_a_large_state_for_a_small_search():
     assert (search.count(), search.stats.backend) == (512, "python")
 
 
-def test_auto_does_not_load_a_path_that_is_as_long_as_the_search(builds):
+def test_auto_does_not_load_a_path_that_is_as_long_as_the_search(builds, monkeypatch):
+    monkeypatch.setattr(switch, "LEVEL_SECONDS", 1.0)  # more than a node takes, however busy the machine
     search = backtrack.Search(fresh(Bits)(300_000))
     assert search.first() == (0,) * 300_000
-    assert search.stats.backend == "python"
+    assert search.stats.backend == "python" and not builds
 
 
 class Boards(Bits):
