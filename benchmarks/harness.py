@@ -146,6 +146,13 @@ def in_fresh_process(code, *arguments):
     return json.loads(subprocess.check_output(command, env=environment(), text=True))
 
 
+def apart(function, *arguments):
+    """Call a function of a benchmark in a fresh process."""
+    module = Path(function.__code__.co_filename).stem
+    call = f"{module}.{function.__name__}(*json.loads(sys.argv[1]))"
+    return in_fresh_process(f"import json, sys, {module}; print(json.dumps({call}))", json.dumps(arguments))
+
+
 def parser(description):
     """The options that every benchmark takes."""
     result = argparse.ArgumentParser(description=description)

@@ -5,14 +5,13 @@ Every case is measured in a process of its own.
 """
 
 import importlib.util
-import json
 import subprocess
 import sys
 from pathlib import Path
 from statistics import geometric_mean
 
 import harness
-from harness import bare_count, best_of, duration, in_fresh_process, print_head, print_row, timed, verdict
+from harness import apart, bare_count, best_of, duration, print_head, print_row, timed, verdict
 
 import backtrack
 
@@ -25,12 +24,6 @@ def load(path):
     sys.modules[spec.name] = case = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(case)
     return case
-
-
-def apart(function, *arguments):
-    """Call a function of this module in a fresh process."""
-    call = f"ordinary.{function.__name__}(*json.loads(sys.argv[1]))"
-    return in_fresh_process(f"import json, sys, ordinary; print(json.dumps({call}))", json.dumps(arguments))
 
 
 def warm(path, quick, repeats):

@@ -1,10 +1,9 @@
 """Every call and every subcommand, at three sizes, cold and warm: python benchmarks/wide.py [TABLE ...]
 
 Each cell has a process of its own, with its bytecode cached. Cold is the first call there, loading and
-compiling included, and warm is the next. The answers of a row must agree.
+compiling included, and warm is the best of the next few. The answers of a row must agree.
 """
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from itertools import combinations
 from pathlib import Path
 
 import harness
-from harness import bare_count, duration, in_fresh_process, print_head, print_row, verdict
+from harness import apart, bare_count, duration, print_head, print_row, verdict
 from shapes import Board, Full, LateSeating, Seating, Walks
 
 import backtrack
@@ -63,7 +62,12 @@ SHAPES = {
     "small searches": lambda k, **options: sum(backtrack.count(Seating(5), **options) for _ in range(k)),
 }
 
-LARGEST = {"boards, listed": 100_000, "read-only lists": 200_000, "small searches": 2000}
+LARGEST = {
+    "solutions, one by one": 100_000,
+    "boards, listed": 100_000,
+    "read-only lists": 200_000,
+    "small searches": 2000,
+}
 
 
 def digits(power_of_ten):
@@ -75,21 +79,18 @@ def clocked(call, *arguments, **keywords):
     return call(*arguments, **keywords), time.perf_counter() - began
 
 
-def twice(name, size, setting):
-    job = (CALLS | PROBES | SHAPES)[name]
-    (answer, cold), (again, warm) = (clocked(job, size, **SETTINGS[setting]) for _ in range(2))
-    return [answer, again], cold, warm
-
-
-def apart(function, *arguments):
-    """Call a function of this module in a fresh process."""
-    call = f"wide.{function.__name__}(*json.loads(sys.argv[1]))"
-    return in_fresh_process(f"import json, sys, wide; print(json.dumps({call}))", json.dumps(arguments))
+def cold_and_warm(name, size, setting):
+    job, answers, times = (CALLS | PROBES | SHAPES)[name], [], []
+    while len(times) < 2 or (len(times) < 4 and sum(times) < 1):
+        answer, seconds = clocked(job, size, **SETTINGS[setting])
+        answers.append(answer)
+        times.append(seconds)
+    return answers, times[0], min(times[1:])
 
 
 def row(title, name, size, settings=SETTINGS):
     """Print one job's times, and return the warm ones."""
-    results = {setting: apart(twice, name, size, setting) for setting in settings}
+    results = {setting: apart(cold_and_warm, name, size, setting) for setting in settings}
     if len({answer for answers, _, _ in results.values() for answer in answers}) != 1:
         sys.exit(f"the answers to {title} differ: {results}")
     cells = {setting: f"{duration(cold)} / {duration(warm)}" for setting, (_, cold, warm) in results.items()}
