@@ -87,7 +87,9 @@ def _move(b: Builder, target: Value, at: Value, source: Value, start: Value, cou
         calls.helper(b, objects.copy_elements, target, at, source, start, count)
     elif theirs or target.type.cls.storage:
         at_, start_, count_ = (numbers.narrow(b, number) for number in (at, start, count))
-        b.op("move", "", target.atom, at_, source.atom, start_, count_, detail=(ref_of(target), ref_of(source)))
+        b.op(
+            "move", "", target.atom, at_, source.atom, start_, count_, detail=(ref_of(target), ref_of(source))
+        )
 
 
 @means(stubs.regrown)
