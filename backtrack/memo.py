@@ -1,11 +1,11 @@
 """Wrappers that use `state_key()`: to cut cycles, to skip states seen before, and to reuse counts."""
 
 import reprlib
-from types import FunctionType, MethodType
 from typing import Any
 
 from .contract import hook
 from .errors import ContractError
+from .keys import audit_for
 from .options import Options
 from .wrapper import Layer
 
@@ -13,7 +13,6 @@ ENTRY_BYTES = 100
 """What a dict spends on an entry and its value, beside the key."""
 
 NO_KEY = "state_key() returned None for more than one node; is a return missing?"
-LIVE_KEY = "state_key() returned an object that apply() then changed; return a tuple of its contents"
 
 
 def is_keyed(problem: Any, options: Options) -> bool:
@@ -33,24 +32,6 @@ def size_of(key: Any) -> int:
     if isinstance(key, float) or key is None:
         return 24
     return 400
-
-
-def _parts(key: Any) -> list[Any]:
-    parts, waiting = [], [key]
-    while waiting:
-        if isinstance(part := waiting.pop(), tuple | frozenset):
-            waiting += part
-        else:
-            parts.append(part)
-    return parts
-
-
-def _may_change(part: Any) -> bool:
-    """Whether an object is hashed by its contents, and nothing says that they stay as they are."""
-    kind: Any = type(part)
-    if kind.__hash__.__class__ is not FunctionType or kind.__hash__.__module__ in ("enum", "fractions"):
-        return False
-    return not getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
 
 
 class Keyed(Layer):
@@ -76,28 +57,7 @@ class Keyed(Layer):
         self.used = 0
         self.entry_bytes = 0
 
-        key = problem.state_key()
-        try:
-            hash(key)
-        except TypeError as error:
-            raise ContractError(
-                f"state_key() returned {reprlib.repr(key)}, which cannot be a key ({error}); "
-                "use ints, strings, tuples and frozensets"
-            ) from None
-        owner = getattr(problem.state_key, "__self__", problem)
-        parts = _parts(key)
-        if any(part is owner or (type(part) is MethodType and part.__self__ is owner) for part in parts):
-            raise ContractError(
-                "state_key() returned the problem itself or one of its methods, which is the same object "
-                "in every state; return a value, such as a tuple"
-            )
-        self.watches = any(map(_may_change, parts))
-        self.root_key = key if self.watches else None
-        self.root_keys = {self.root_key: None}  # if the key changes, it is no longer found here
-
-    def verify_root_key(self) -> None:
-        if self.depth == 1 and self.root_key not in self.root_keys:
-            raise ContractError(LIVE_KEY)
+        self.audit = audit_for(problem)
 
     def apply(self, move: Any) -> None:
         self.problem.apply(move)
@@ -147,8 +107,6 @@ class Acyclic(Keyed):
     def is_dead_end(self) -> bool:
         if self.prunes and self.problem.is_dead_end():
             return True
-        if self.watches:
-            self.verify_root_key()
         key = self.problem.state_key()
         if key in self.open or self.is_old(key):
             if key is None:
@@ -223,8 +181,6 @@ class Counting(Keyed):
         return False
 
     def candidates(self) -> list[Any]:
-        if self.watches:
-            self.verify_root_key()
         key = self.state_key()
         count = self.recall(key)
         if count >= 0 and (self.wanted < 0 or self.total + count <= self.wanted):

@@ -11,6 +11,7 @@ from .errors import LimitReached
 from .options import Options
 from .solution import taker
 from .switch import Switch
+from .wrapper import audit_of
 
 Mode = Literal["count", "collect", "pause"]
 
@@ -49,13 +50,25 @@ class Walk:
         self.backend = "python"
         self.switch = Switch(problem, self.owner, cursor, options.backend)
         self.stride = 32  # nodes in the next Python slice
+        self.audit = audit_of(problem)
         self.cut_short: str | None = None
         self.prefix: tuple[Any, ...] = ()  # the moves that led to this walk's root, if it has only a subtree
 
     def advance(self, nodes: int = NEVER) -> None:
         """Run one slice of at most this many nodes; it takes some hundredths of a second at most."""
+        if self.audit is None:
+            self._slice(nodes, True)
+            return
+        cursor, before = self.cursor, self.cursor.nodes
+        self._slice(min(nodes, 1), self.switch.backend == "native")
+        if cursor.nodes > before or cursor.finished:
+            self.settle()
+            if not self.audit.goes_on(cursor.finished):
+                self.audit = None
+
+    def _slice(self, nodes: int, may_compile: bool) -> None:
         cursor = self.cursor
-        if self.switch.run(nodes):
+        if may_compile and self.switch.run(nodes):
             self.backend = "native"
             if self.mode == "collect" and cursor.at_solution:  # snapshot() did not compile
                 cursor.found.append(self.solution())

@@ -5,6 +5,7 @@ from typing import Any
 
 from .contract import REQUIRED
 from .engine import listed
+from .keys import Audit
 from .options import Options
 
 HOOKS = (*REQUIRED, "snapshot", "is_dead_end", "objective", "lower_bound", "upper_bound", "state_key")
@@ -45,10 +46,16 @@ class Layer(Wrapper):
     def __init__(self, problem: Any, options: Options) -> None:
         super().__init__(problem)
         self.width_limit = options.width_limit
+        self.audit: Audit | None = audit_of(problem)
 
     def moves(self) -> list[Any]:
         """The inner candidates, in a list that is ours to change."""
         return listed(self.problem.candidates(), self.width_limit)
+
+
+def audit_of(problem: Any) -> Audit | None:
+    """What a walk over this problem has to watch at first."""
+    return problem.audit if isinstance(problem, Layer) else None
 
 
 class Sieve(Layer):
