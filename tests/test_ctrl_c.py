@@ -1,5 +1,6 @@
 """Ctrl-C at any moment leaves the object whole."""
 
+import gc
 import signal
 import subprocess
 import sys
@@ -38,6 +39,7 @@ def pressed_at(moment, call):
             pressed.append(True)
             press()
 
+    gc.disable()  # a press inside a finalizer or a collector's callback is dropped by Python itself
     try:
         sys.setprofile(watch)
         call()
@@ -45,6 +47,7 @@ def pressed_at(moment, call):
         return "raised"
     finally:
         sys.setprofile(None)
+        gc.enable()
     return "lost" if pressed else "too late"
 
 

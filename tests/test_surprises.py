@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -185,6 +186,68 @@ def test_a_key_that_moves_with_the_search_is_refused(question, key):
     assert problem.at.value == 0
 
 
+class Place:
+    """Equal only to itself."""
+
+    def __init__(self, value=0):
+        self.value, self.seen, self.exits = value, False, []
+
+
+@dataclass(frozen=True)
+class Sealed:
+    inside: object
+
+
+@pytest.mark.parametrize("question", [backtrack.first, backtrack.count, backtrack.all_solutions])
+@pytest.mark.parametrize("options", [{}, {"seed": 1}, {"max_depth": 9}, {"workers": 2}], ids=str)
+@pytest.mark.parametrize("shape", ["bare", "in a tuple", "in a dataclass"])
+def test_a_live_board_that_equals_only_itself_is_refused(backend, question, options, shape):
+    class Bare(Climb):
+        def state_key(self):
+            return self.at
+
+    class Paired(Climb):
+        def state_key(self):
+            return self.at, self.at.value % 2
+
+    class Boxed(Climb):
+        def state_key(self):
+            return Sealed(self.at)
+
+    problem = {"bare": Bare, "in a tuple": Paired, "in a dataclass": Boxed}[shape]()
+    problem.at = Place()
+    with pytest.raises(ContractError, match=r"state_key\(\)"):
+        question(problem, backend=backend, **options)
+    assert problem.at.value == 0
+
+
+def test_the_nodes_of_a_graph_are_good_keys(backend):
+    class Stroll:
+        def __init__(self, places):
+            self.trail, self.goal = places[:1], places[-1]
+
+        def candidates(self):
+            return self.trail[-1].exits
+
+        def apply(self, place):
+            place.seen = True
+            self.trail.append(place)
+
+        def undo(self, place):
+            self.trail.pop().seen = False
+
+        def is_complete(self):
+            return self.trail[-1] is self.goal
+
+        def state_key(self):
+            return self.goal, self.trail[-1]
+
+    places = [Place(number) for number in range(31)]
+    for number, place in enumerate(places):
+        place.exits = places[number + 1 : number + 3]
+    assert backtrack.count(Stroll(places), backend=backend) == 1_346_269  # the 31st Fibonacci number
+
+
 def test_a_fresh_object_is_a_good_key(backend):
     class Fresh(Climb):
         def state_key(self):
@@ -219,6 +282,8 @@ GOALS = {
     "proxy": lambda top: holding(MappingProxyType({0: top})),
     "view": lambda top: holding({0: top}.values()),
     "memory": lambda top: holding(memoryview(bytes([top]))),
+    "maxlen": lambda top: holding(deque(maxlen=top)),
+    "factory": lambda top: holding(defaultdict(lambda: top)),
 }
 
 
@@ -233,6 +298,16 @@ def test_a_checkpoint_notices_other_data_wherever_it_is_kept(goal, tmp_path, mon
     assert count(5) == count(5) == 8
     with pytest.raises(CheckpointError, match="another instance"):
         count(6)
+
+
+class Notes(Climb):
+    def snapshot(self):
+        return deque([self.at.value], maxlen=3), defaultdict(list, {1: [2]})
+
+
+def test_solutions_come_out_of_a_checkpoint_as_they_went_in(tmp_path):
+    fresh, stored = (backtrack.first(Notes(), checkpoint=tmp_path / "saved") for _ in range(2))
+    assert repr(stored) == repr(fresh) == "(deque([5], maxlen=3), defaultdict(<class 'list'>, {1: [2]}))"
 
 
 class Records:
@@ -258,8 +333,59 @@ class InAStaticMethod(Loads):
         return self.done == 3
 
 
-@pytest.mark.parametrize("kind, name", [(OnAnotherClass, "Records.most"), (InAStaticMethod, "SEEN")])
+ledger = ModuleType("ledger")
+exec("FINDS = []\ndef record(load): FINDS.append(load)", vars(ledger))
+record = ledger.record
+
+
+class OnAnotherModule(Loads):
+    def is_complete(self):
+        ledger.most = max(ledger.most, self.loads[0])
+        return self.done == 3
+
+
+class ByAModulesFunction(Loads):
+    def is_complete(self):
+        ledger.record(self.loads[0])
+        return self.done == 3
+
+
+class ByAnImportedFunction(Loads):
+    def is_complete(self):
+        record(self.loads[0])
+        return self.done == 3
+
+
+class Clerk:
+    @staticmethod
+    def note(load):
+        SEEN.append(load)
+
+
+class ByAnotherClassesMethod(Loads):
+    def is_complete(self):
+        Clerk.note(self.loads[0])
+        return self.done == 3
+
+
+class InAComprehension(Loads):
+    def is_complete(self):
+        return [ledger.FINDS.append(load) for load in self.loads] and self.done == 3
+
+
+OUT_OF_THE_WAY = {
+    OnAnotherClass: "Records.most",
+    InAStaticMethod: "SEEN",
+    OnAnotherModule: "ledger.most",
+    ByAModulesFunction: "FINDS",
+    ByAnImportedFunction: "FINDS",
+    ByAnotherClassesMethod: "SEEN",
+    InAComprehension: "FINDS",
+}
+
+
+@pytest.mark.parametrize("kind, name", OUT_OF_THE_WAY.items())
 def test_a_result_recorded_out_of_the_way_is_not_lost_in_silence(kind, name, tmp_path):
-    Records.most = 0
+    Records.most = ledger.most = 0
     with pytest.raises(ContractError, match=name):
         backtrack.count(kind(), checkpoint=tmp_path / "saved")

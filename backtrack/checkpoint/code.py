@@ -8,11 +8,11 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from ..errors import CheckpointError
-from ..long.reach import Survey, is_installed
+from ..long.reach import Survey
 from ..native.refusal import Refusal
 from ..native.source import definition_of, nested_code
 from ..state.image import attributes_of, layout
-from ..state.shared import globals_in, is_data
+from ..state.shared import globals_in, is_data, is_installed
 from .values import digest
 
 

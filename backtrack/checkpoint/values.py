@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable
 from decimal import Decimal
 from enum import Enum
@@ -17,7 +17,8 @@ from ..recovery import shown
 from ..state.image import attributes_of, layout, set_attribute
 
 _SEQUENCES = {"list": list, "deque": deque, "set": set, "frozenset": frozenset}
-_MAPPINGS = {"dict": dict, "defaultdict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
+_MAPPINGS = {"dict": dict, "Counter": Counter, "OrderedDict": OrderedDict}
+_FACTORIES = {kind.__name__: kind for kind in (bool, int, float, str, tuple, list, set, dict, deque, Counter)}
 _LASTING = {"int", "float", "complex", "bytes", "Decimal", "Fraction", "range", "part", "enum", "scalar"}
 
 
@@ -73,6 +74,10 @@ class Speller:
             return {name: spell((value.start, value.stop, value.step))}
         if isinstance(value, Enum):
             return {"enum": [kind.__qualname__, spell(value.value) if value.name is None else value.name]}
+        if kind is deque and value.maxlen is not None:
+            return {"bounded": [value.maxlen, [*map(spell, value)]]}
+        if kind is defaultdict:
+            return {name: [self._factory(value.default_factory), spell(dict(value))]}
         if kind.__module__ in ("builtins", "collections"):
             if name in _SEQUENCES:
                 items = [*map(spell, value)]
@@ -89,6 +94,13 @@ class Speller:
             raise Unstorable(f"a {name} has no lasting value")
         fields = sorted(attributes_of(value, shape).items())
         return {"object": [kind.__qualname__, {key: spell(item) for key, item in fields}]}
+
+    def _factory(self, factory: Any) -> Any:
+        if factory in _FACTORIES.values():
+            return factory.__name__
+        if factory is not None and id(factory) not in self.numbers:
+            raise Unstorable("its defaultdict has a factory that the problem does not hold")
+        return self._spell(factory)
 
     def read(self, spelled: Any) -> Any:
         try:
@@ -114,6 +126,11 @@ class Speller:
                 return float(content)
             case "part":
                 return self.parts[content]
+            case "bounded":
+                return deque(map(read, content[1]), content[0])
+            case "defaultdict":
+                factory = _FACTORIES[content[0]] if type(content[0]) is str else read(content[0])
+                return defaultdict(factory, read(content[1]))
             case "complex":
                 return complex(*read(content))
             case "bytes":

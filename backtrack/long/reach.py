@@ -1,9 +1,8 @@
 """Going through all that a value leads to, in an order that is the same in every process."""
 
-import sys
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, MappingView
 from enum import Enum
-from functools import lru_cache
 from re import Pattern
 from types import (
     BuiltinFunctionType,
@@ -20,7 +19,7 @@ from ..errors import ContractError
 from ..state import Difference, State
 from ..state.difference import is_scratch
 from ..state.image import ATOMS, attributes_of, items_of, layout
-from ..state.shared import MISSING, Variable, shared_by
+from ..state.shared import MISSING, Variable, is_own, shared_by
 
 _WHOLE = frozenset({int, bool})
 _CONTAINERS = (list, tuple, set, frozenset, dict, str)
@@ -96,6 +95,10 @@ class Reach:
             parts.sort(key=lambda part: self.key(part, levels))
         elif shape.form == "array":
             parts.append(thing.shape)
+        if isinstance(thing, deque) and thing.maxlen is not None:
+            parts.append(thing.maxlen)
+        elif isinstance(thing, defaultdict):
+            parts.append(thing.default_factory)
         for name, value in sorted(attributes_of(thing, shape).items()):
             if not is_scratch(thing, name):
                 parts += name, value
@@ -168,16 +171,6 @@ def is_singular(thing: Any) -> bool:
     return type(thing).__eq__ is plain and not isinstance(thing, Enum)
 
 
-@lru_cache(maxsize=256)
-def is_installed(module: str) -> bool:
-    """Whether a module is a library's, or ours, rather than the user's own."""
-    package = module.partition(".")[0]
-    place = str(getattr(sys.modules.get(module), "__file__", ""))
-    if package == "backtrack" or (package in sys.stdlib_module_names and package != "__main__"):
-        return True
-    return package != "__main__" and ("site-packages" in place or "dist-packages" in place)
-
-
 class Survey:
     """What a problem is made of at its root.
 
@@ -189,7 +182,7 @@ class Survey:
 
     def __init__(self, problem: Any) -> None:
         reach = Reach()
-        self.package = type(problem).__module__.partition(".")[0]
+        self.kind = type(problem)
         kinds = dict.fromkeys(map(type, reach.visit(problem)))
         self.classes = [type(problem)] + [k for k in kinds if k is not type(problem) and self.is_own(k)]
         self.outside = Outside(problem, self.classes)
@@ -198,11 +191,7 @@ class Survey:
 
     def is_own(self, definition: Any) -> bool:
         """Whether a class or function is the user's code."""
-        module = str(definition.__module__)
-        own = (
-            module.partition(".")[0] == self.package != "backtrack" and module not in sys.stdlib_module_names
-        )
-        return own or not is_installed(module)
+        return is_own(str(definition.__module__), self.kind)
 
 
 def is_cell(thing: Any) -> bool:

@@ -14,7 +14,8 @@ from io import BytesIO
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from ..long.reach import Reach, is_installed, variables_of
+from ..long.reach import Reach, variables_of
+from ..state.shared import is_installed
 from .pickling import PROTOCOL, is_importable
 
 try:

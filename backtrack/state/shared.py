@@ -1,9 +1,10 @@
 """State that a class keeps outside its instances: class attributes, globals and closed-over variables."""
 
+import sys
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 MISSING: Any = object()
@@ -32,7 +33,7 @@ class Variable(NamedTuple):
 
 
 def shared_variables(problem: object) -> tuple[Variable, ...]:
-    """The data that the object's methods can reach by name, also through their module's functions."""
+    """The data that the object's methods can reach by name, also through the user's other functions."""
     kind: Any = type(problem)
     return shared_by(kind)
 
@@ -46,29 +47,70 @@ def shared_by(kind: type) -> tuple[Variable, ...]:
             continue
         for name, member in vars(owner).items():
             if isinstance(member := _undecorated(member), FunctionType):
-                if name not in ("__init__", "__post_init__"):
+                if name not in ("__init__", "__post_init__") and not name.startswith("_repr_"):
                     functions.append(member)
             elif not name.startswith(("__", "_abc_", "_is_")) and is_data(member):
                 label = f"{owner.__name__}.{name}"
                 found.setdefault(label, Variable(label, owner, name))
     for function in functions:  # the list grows as helpers turn up
-        code = function.__code__
-        reached = [Variable(name, function.__globals__, name) for name in globals_in(code)]
-        for name, cell in zip(code.co_freevars, function.__closure__ or ()):
-            reached.append(Variable(name, cell, "cell_contents"))
-        for variable in reached:
+        for variable in _named_by(function, kind):
             value = variable.get()
-            if isinstance(value, FunctionType):
-                if value.__globals__ is function.__globals__ and value not in functions:
+            if isinstance(value := value.__func__ if type(value) is MethodType else value, FunctionType):
+                if is_own(str(value.__module__), function) and value not in functions:
                     functions.append(value)
-            elif isinstance(value, type) and value.__module__ == function.__module__:
-                for name in () if value in kind.__mro__ or issubclass(value, Enum) else code.co_names:
-                    if name in vars(value) and not name.startswith("__") and is_data(vars(value)[name]):
-                        label = f"{value.__name__}.{name}"
-                        found.setdefault(label, Variable(label, value, name))
             elif value is not MISSING and is_data(value) and not variable.label.startswith(("__", "@")):
-                found.setdefault(variable.label, variable)
+                if found.setdefault(variable.label, variable).home is not variable.home:
+                    label = f"{function.__qualname__}'s {variable.label}"
+                    found.setdefault(label, variable._replace(label=label))
     return tuple(found.values())
+
+
+def _named_by(function: FunctionType, kind: type) -> list[Variable]:
+    """Its globals and closed-over variables, and what it may mean in the classes and modules among them."""
+    code = function.__code__
+    named = [Variable(name, function.__globals__, name) for name in dict.fromkeys(globals_in(code))]
+    for name, cell in zip(code.co_freevars, function.__closure__ or ()):
+        named.append(Variable(name, cell, "cell_contents"))
+    attributes = [name for name in dict.fromkeys(_names_in(code)) if not name.startswith("__")]
+    entered: list[Any] = [*kind.__mro__]
+    for variable in named:  # the list grows
+        home = variable.get()
+        if not isinstance(home, type | ModuleType) or home in entered:
+            continue
+        entered.append(home)
+        if isinstance(home, ModuleType):
+            if is_own(home.__name__, function):
+                inside = [name for name in attributes if name in vars(home)]
+                named += [Variable(f"{variable.label}.{name}", vars(home), name) for name in inside]
+        elif is_own(home.__module__, function) and not issubclass(home, Enum):
+            inside = [name for name in attributes if name in vars(home)]
+            named += [Variable(f"{home.__name__}.{name}", home, name) for name in inside]
+    return named
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def is_own(module: str, beside: FunctionType | type) -> bool:
+    """Whether a module is the user's own, or in one package with a definition that is taken to be."""
+    package = module.partition(".")[0]
+    if package == str(beside.__module__).partition(".")[0] != "backtrack":
+        return module not in sys.stdlib_module_names or module == "__main__"
+    return not is_installed(module)
+
+
+@lru_cache(maxsize=256)
+def is_installed(module: str) -> bool:
+    """Whether a module is a library's, or ours, rather than the user's own."""
+    package = module.partition(".")[0]
+    place = str(getattr(sys.modules.get(module), "__file__", ""))
+    if package == "backtrack" or (package in sys.stdlib_module_names and package != "__main__"):
+        return True
+    return package != "__main__" and ("site-packages" in place or "dist-packages" in place)
 
 
 def _undecorated(member: Any) -> Any:
