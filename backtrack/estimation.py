@@ -135,6 +135,7 @@ class Pace:
 
     def __init__(self, run: Run, options: Options, nodes: int, seconds: float) -> None:
         self.walk = walk = run.start("count", options=options)
+        walk.switch.shuns_drafts = nodes > SMALL_TREE  # a long search would soon leave its draft behind
         self.slices: list[tuple[float, int]] = []
         cursor, spent = walk.cursor, 0.0
         while not cursor.nodes and run.advance(1):  # any compiling happens here

@@ -24,6 +24,9 @@ COMPILE_AFTER = 0.08
 SPECIALISE_AFTER = 0.1
 """The seconds in general code, at least, after which a build is made that relies on this instance."""
 
+PATIENCE = 0.7
+"""How long "native" waits for optimized code. If LLVM will need longer, it starts on a draft like "auto"."""
+
 WAIT = 0.02
 """How long one slice waits for LLVM."""
 
@@ -79,6 +82,7 @@ class Switch:
         self.widths: Widths = {}
         self.pauses = ledger.pauses
         self.started = False  # machine code has run
+        self.shuns_drafts = False  # it is to wait for optimized code
         self.failures = 0
         self.python_seconds = self.native_seconds = 0.0
         self.review = min(10 * ledger.entry, SPECIALISE_AFTER / 2)  # when to look for a better build
@@ -95,6 +99,8 @@ class Switch:
             if not self.machine:
                 cursor.at_solution = False
                 return self.backend == "native"
+        if self.shuns_drafts and self.build and not self.build.optimize(WAIT):
+            return True
         before = cursor.nodes
         failure = self._slice(nodes)
         self.gain += (cursor.nodes - before) * ledger.per_node - (perf_counter() - began)
@@ -116,8 +122,7 @@ class Switch:
         failure = machine.run(min(nodes, length))
         seconds = perf_counter() - began
         self.native_seconds += seconds
-        if not cursor.at_solution:
-            build.record(seconds, cursor.nodes - before, heat)
+        build.record(seconds, 0 if cursor.at_solution else cursor.nodes - before, heat)
         machine.drain()
         return failure
 
@@ -150,7 +155,8 @@ class Switch:
         earned = self.python_seconds + self.ledger.last
         earned = max(0.003, min(earned, max(earned, self.ledger.credit) / passes))
         limited = self.backend == "auto" and not self.started
-        return Request(self.problem, self.cursor, self.widths, earned if limited else float("inf"))
+        patience = PATIENCE if self.backend == "native" else 0.0
+        return Request(self.problem, self.cursor, self.widths, earned if limited else float("inf"), patience)
 
     def _enter(self) -> None:
         ledger, insists = self.ledger, self.backend == "native"
@@ -180,7 +186,6 @@ class Switch:
             self.program, self.build, self.machine = fit
             ledger, seconds = self.ledger, perf_counter() - began
             ledger.entry, ledger.loading = 1.6 * min(seconds, ledger.loading or seconds), seconds
-            ledger.pauses = self.pauses
         return fit is not None
 
     def _compile_step(self) -> bool:
@@ -195,7 +200,7 @@ class Switch:
             self.job = job if next(job, True) is None else None
         except Refusal as refusal:
             if cursor.take is take_snapshot:
-                self.pauses = True
+                self.pauses = ledger.pauses = True
             elif self.backend == "native" and not self.started:
                 raise NotCompilable(str(refusal)) from None
             else:
@@ -217,7 +222,7 @@ class Switch:
         elif not self.build.facts.special and self.native_seconds > self.review:
             self.settle()
             if self.review < SPECIALISE_AFTER:
-                self.review = max(SPECIALISE_AFTER, self.build.code.seconds)
+                self.review = max(SPECIALISE_AFTER, self.build.cost)
             else:
                 self.review = float("inf")
                 self.better = self.program.build(self._request(), special=True)

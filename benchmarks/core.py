@@ -68,7 +68,7 @@ def main():
     _, loading = timed(harness.load_compiler)
     print_row("Loading the compiler, once in a process", duration(loading), "", "")
     for job in (classics.QUICK if quick else classics.FULL)[:2]:
-        _, c, ours, compiling = harness.beside_c(job, repeats)
+        _, c, ours, compiling, _ = harness.beside_c(job, repeats)
         ratio_row(f"{job.title}, warm, beside C", ours, c, 1.5)
         time_row(f"{job.title}, compiling", compiling, 0.3)
 

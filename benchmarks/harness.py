@@ -6,6 +6,7 @@ import os
 import platform
 import subprocess
 import sys
+import threading
 import time
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,8 @@ from rivals import with_twins
 import backtrack
 
 HERE = Path(__file__).resolve().parent
+
+WARM_UP = 0.02 if "--quick" in sys.argv else 0.7
 
 CACHE_BYTECODE = """
 import compileall, backtrack.checking, backtrack.cli, backtrack.long, backtrack.view, problems, harness
@@ -90,10 +93,23 @@ def count_up_to(problem, nodes, **options):
 
 
 def compile_seconds(make):
-    """A first native run less a warm one, both on a few nodes. Call it before anything compiles the class."""
+    """The wait for machine code: a first native run less a second, on a few nodes of a new class."""
     _, first = timed(count_up_to, make(), 2000, backend="native")
     _, warm = timed(count_up_to, make(), 2000, backend="native")
     return first - warm
+
+
+def warm_up(call):
+    """Repeat a search until LLVM has optimized it. Returns the CPU seconds of that, in the background."""
+    before = time.process_time() - time.thread_time()
+    for _ in range(2):
+        end = time.perf_counter() + WARM_UP
+        while call() is not None and time.perf_counter() < end:
+            pass
+        for thread in threading.enumerate():
+            if thread.name == "backtrack-compiler":
+                thread.join()
+    return time.process_time() - time.thread_time() - before
 
 
 def load_compiler():
@@ -119,15 +135,18 @@ def load_compiler():
 
 
 def beside_c(job, repeats):
-    """Race a job against its C twin: (solutions, nodes), then seconds in C, warm here, and compiling."""
+    """Race a job against its C twin: (solutions, nodes), then the seconds of C, of a warm run here,
+    of compiling, and of optimizing.
+    """
 
     def twin():
         solutions, nodes, seconds = with_twins.run(job.twin, *job.numbers)
         return (solutions, nodes), seconds
 
     compiling = compile_seconds(job.make)
+    optimizing = warm_up(lambda: backtrack.count(job.make(), backend="native"))
     results = best_of(repeats, twin, lambda: timed(count_with_nodes, job.make(), backend="native"))
-    return *results, compiling
+    return *results, compiling, optimizing
 
 
 @cache

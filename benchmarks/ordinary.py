@@ -27,7 +27,7 @@ def load(path):
 
 
 def warm(path, quick, repeats):
-    """Seconds under bare recursion, here, and compiling (None if it does not); and whether all was right."""
+    """Seconds under bare recursion, here, compiling (or None) and optimizing; and whether all was right."""
     case = load(path)
     make, count = (case.small, case.SMALL_COUNT) if quick else (case.make, case.COUNT)
     harness.load_compiler()
@@ -35,10 +35,11 @@ def warm(path, quick, repeats):
         backend, compiling = "native", harness.compile_seconds(make)
     except backtrack.NotCompilable:
         backend, compiling = "auto", None
+    optimizing = 0 if quick else harness.warm_up(lambda: backtrack.count(make(), backend=backend))
     answer, bare, ours = best_of(
         repeats, lambda: timed(bare_count, make()), lambda: timed(backtrack.count, make(), backend=backend)
     )
-    return bare, ours, compiling, answer == count
+    return bare, ours, compiling, optimizing, answer == count
 
 
 def cold(make, nodes, backend):
@@ -69,13 +70,13 @@ def cold_row(title, repeats, *call):
 def warm_table(place, options):
     """Print the cases of one folder or file. Returns those that compile, and whether all were right."""
     paths = sorted(place.glob("*.py")) if place.is_dir() else [place]
-    print_head(f"Case in {place.name}", "Count", "Bare recursion", "backtrack", "Speed", "Compiling")
+    print_head(f"In {place.name}", "Count", "Bare recursion", "backtrack", "Speed", "Compiling", "Optimizing")
     speeds, compilings, right = {}, {}, 0
     for path in paths:
         try:
-            bare, ours, compiling, is_right = apart(warm, str(path), options.quick, options.repeats)
+            bare, ours, compiling, later, is_right = apart(warm, str(path), options.quick, options.repeats)
         except subprocess.CalledProcessError:
-            print_row(path.stem, "**failed**", "", "", "", "")
+            print_row(path.stem, "**failed**", *[""] * 5)
             continue
         speeds[path] = bare / ours
         right += is_right
@@ -83,7 +84,7 @@ def warm_table(place, options):
             compilings[path] = compiling
         times = duration(bare), duration(ours), f"{speeds[path]:.2f}x"
         compiled = "stays in Python" if compiling is None else duration(compiling)
-        print_row(path.stem, "right" if is_right else "**wrong**", *times, compiled)
+        print_row(path.stem, "right" if is_right else "**wrong**", *times, compiled, duration(later))
 
     print(f"\n{right} of {len(paths)} are right and {len(compilings)} compile.")
     if compilings:

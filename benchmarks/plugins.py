@@ -158,7 +158,7 @@ def seconds_of(solve, is_right, repeats, warm_up=0.0):
         if not is_right(answer):
             sys.exit(f"a wrong answer: {str(answer)[:200]}")
         times.append(seconds)
-        if seconds > 5:  # warming up is lost in a run this long
+        if seconds > 5 and len(times) > 1:  # the first may have been compiling
             break
     return min(times[-repeats:])
 
@@ -226,7 +226,7 @@ def main():
     harness.load_compiler()
     print_head("Job", "backtrack", "Peer", "Its time", "Faster by", "Target", "")
     for title, target, given, is_right, ours, peer, models in races(args):
-        here = seconds_of(partial(ours, given), is_right, args.repeats, 0 if args.quick else 1.5)
+        here = seconds_of(partial(ours, given), is_right, args.repeats, 0 if args.quick else 3.0)
         times = []
         try:
             for model in models:

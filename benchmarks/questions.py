@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 from functools import cache, partial
+from importlib.util import find_spec
 from itertools import combinations
 
 import harness
@@ -118,12 +119,13 @@ def golomb(marks, python, repeats):
     def ours():
         return backtrack.minimize(Golomb(marks), backend="native").value
 
-    ours()
+    harness.warm_up(ours)
     length, seconds = best_of(repeats, lambda: timed(ours))
     print_head(f"Golomb ruler, {marks} marks", "Time", "Beside backtrack", "Target: 4x")
     print_row("backtrack", duration(seconds), "", "")
     for peer in "nucs", "ortools":
-        command = [python, HERE / "golomb_peers.py", peer, str(marks), str(repeats)]
+        home = sys.executable if find_spec(peer) else python
+        command = [home, HERE / "golomb_peers.py", peer, str(marks), str(repeats)]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             print_row(peer, "not run", "".join(done.stderr.splitlines()[-1:]), "")
@@ -141,7 +143,7 @@ def trail_memory(n):
 
 
 def trails(n, peaks, repeats):
-    keyed_trails(n)
+    harness.warm_up(lambda: keyed_trails(n))
     total, *times = best_of(repeats, *(partial(timed, count, n) for count in TRAIL_COUNTERS.values()))
     grown = [after - before for before, after in peaks]
     print_head(
@@ -164,7 +166,7 @@ def plain(n, repeats):
 
     print_head(f"Counting {n} queens", "count()", "A bare walk", "Ratio")
     for backend in "python", "native":
-        walked(backend)
+        harness.warm_up(partial(walked, backend))
         _, ours, bare = best_of(
             repeats,
             lambda backend=backend: timed(backtrack.count, Queens(n), backend=backend),
@@ -184,7 +186,9 @@ def chance():
 
 def main():
     parser = harness.parser(__doc__)
-    parser.add_argument("--peers", default=sys.executable, help="the Python that has NuCS and OR-Tools")
+    parser.add_argument(
+        "--peers", default=sys.executable, help="a Python with the peers that this lacks"
+    )
     options = parser.parse_args()
     marks, vertices, queens = (7, 5, 8) if options.quick else (10, 7, 11)
     harness.print_machine()

@@ -14,14 +14,14 @@ def main():
     harness.print_machine()
     harness.load_compiler()
 
-    print_head("Search", "Solutions", "Nodes", "C", "backtrack", "Speed against C", "Compiling")
+    print_head("Search", "Solutions", "Nodes", "C", "backtrack", "Speed against C", "Compiling", "Optimizing")
     speed = {}
     for job in classics.QUICK if options.quick else classics.FULL:
         if options.only and job.twin not in options.only:
             continue
-        (solutions, nodes), c, ours, compiling = harness.beside_c(job, options.repeats)
+        (solutions, nodes), c, ours, *compiling = harness.beside_c(job, options.repeats)
         speed[job.twin] = max(c, 1e-6) / ours  # C's clock counts microseconds
-        times = duration(c), duration(ours), f"{speed[job.twin]:.2f}x", duration(compiling)
+        times = duration(c), duration(ours), f"{speed[job.twin]:.2f}x", *map(duration, compiling)
         print_row(job.title, f"{solutions:,}", f"{nodes:,}", *times)
 
     if not options.only:

@@ -1,8 +1,22 @@
 """Running one function under CPython and as machine code, and comparing all that it did."""
 
 import copy
+from unittest import mock
 
 import backtrack
+from backtrack import switch
+from backtrack.native.build import Build
+
+
+def drafts():
+    """Inside this, even small programs start as drafts."""
+    return mock.patch.object(switch, "PATIENCE", 0.0)
+
+
+def optimized():
+    """Inside this, every slice waits for optimized code."""
+    next_heat = Build.next_heat
+    return mock.patch.object(Build, "next_heat", lambda build: build.optimize(None) and next_heat(build))
 
 
 class Calls:
@@ -50,14 +64,16 @@ def agree(function, *rows, in_python=False):
     """
     rows = rows or [()]
     expected, expected_error, _ = outcome(function, rows, "python")
-    found, error, stats = outcome(function, rows, "native")
-    assert error == expected_error, (error, expected_error)
-    for row, ours, theirs in zip(rows, found.results, expected.results):
-        assert repr(ours) == repr(theirs), f"for the arguments {row!r}"
-    assert len(found.results) == len(expected.results)
-    assert repr(found.rows) == repr(expected.rows)
-    if not error and not in_python:
-        assert stats.backend == "native", "machine code left a node to Python"
+    for setting in drafts(), optimized():
+        with setting:
+            found, error, stats = outcome(function, rows, "native")
+        assert error == expected_error, (error, expected_error)
+        for row, ours, theirs in zip(rows, found.results, expected.results):
+            assert repr(ours) == repr(theirs), f"for the arguments {row!r}"
+        assert len(found.results) == len(expected.results)
+        assert repr(found.rows) == repr(expected.rows)
+        if not error and not in_python:
+            assert stats.backend == "native", "machine code left a node to Python"
     return found.results
 
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from differential import optimized
 
 import backtrack
 
@@ -40,6 +41,8 @@ def test_small_case(path, backend):
             backtrack.count(problem, backend=backend)
         backend = "auto"
     assert backtrack.count(problem, backend=backend) == case.SMALL_COUNT
+    with optimized():
+        assert backtrack.count(problem, backend=backend) == case.SMALL_COUNT
     assert len(backtrack.all_solutions(problem, backend=backend)) == case.SMALL_COUNT
 
 

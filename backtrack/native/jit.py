@@ -13,7 +13,8 @@ _lock = threading.Lock()
 class Code:
     """Machine code, which is made in the background so that limits and Ctrl-C need not wait for it."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, draft: bool = False) -> None:
+        self.is_draft = draft  # not optimized
         self.entry: Callable[[int], int]  # called without the GIL
         self.seconds = 0.0  # that LLVM took
         self._error: BaseException | None = None
@@ -31,10 +32,12 @@ class Code:
     def _compile(self, text: str) -> None:
         try:
             with _lock:
-                self._engine = _engine_for(text)  # the code lives as long as this does
-                address = self._engine.get_function_address("entry")
+                engine = _engine_for(text, self.is_draft)
+                address = engine.get_function_address("entry")
             self.seconds = time.thread_time()
-            self.entry = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)
+            entry: Any = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)
+            entry.engine = engine  # it owns the code, which a thread may run after the build has dropped it
+            self.entry = entry
         except BaseException as error:
             self._error = error
 
@@ -49,16 +52,34 @@ def _llvm() -> Any:
     return binding
 
 
-def _engine_for(text: str) -> Any:
+def _engine_for(text: str, draft: bool) -> Any:
     binding = _llvm()
     machine = binding.Target.from_default_triple().create_target_machine(
-        cpu=binding.get_host_cpu_name(), features=binding.get_host_cpu_features().flatten(), opt=2, jit=True
+        cpu=binding.get_host_cpu_name(),
+        features=binding.get_host_cpu_features().flatten(),
+        opt=0 if draft else 2,
+        jit=True,
     )
-    module = binding.parse_assembly(text)
-    module.triple, module.data_layout = binding.get_process_triple(), str(machine.target_data)
-    module.verify()
-    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=2))
-    builder.getModulePassManager().run(module, builder)
+    module = module_for(machine, binding.get_process_triple(), text, draft)
     engine = binding.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     return engine
+
+
+def module_for(machine: Any, triple: str, text: str, draft: bool) -> Any:
+    """The text, read and taken through LLVM's passes."""
+    binding = _llvm()
+    module = binding.parse_assembly(text)
+    module.triple, module.data_layout = triple, str(machine.target_data)
+    module.verify()
+    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=2))
+    if draft:
+        passes = binding.create_new_module_pass_manager()
+        passes.add_always_inliner_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_sroa_pass()
+        passes.add_aggressive_dce_pass()
+    else:
+        passes = builder.getModulePassManager()
+    passes.run(module, builder)
+    return module

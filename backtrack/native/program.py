@@ -22,6 +22,7 @@ from .runtime.loading import Image, Loader, WrongFact
 from .runtime.machine import Machine
 from .runtime.unloading import Unloader
 from .types import MAX_BITS
+from .uncollected import uncollected
 
 KEPT = 12
 """The most programs kept for one class, and special builds for one program."""
@@ -38,6 +39,7 @@ class Request(NamedTuple):
     cursor: Cursor
     widths: Widths
     seconds: float = float("inf")  # that one pass over its state may take; past that, `TooLarge` is raised
+    patience: float = 0.0  # see `Build`
 
     def root(self, places: dict[str, Place]) -> Root:
         return Root(self.problem, self.cursor, places, self.seconds)
@@ -56,13 +58,13 @@ class Program:
         self.builds: list[Build] = []
 
     def load(self, request: Request, facts: Facts) -> tuple[Image, list[Any]]:
-        with _own_found(request.cursor):
+        with uncollected(), _own_found(request.cursor):
             return self.loader.load(request.root(self.places), facts), request.cursor.found
 
     def build(self, request: Request, special: bool) -> Build | None:
-        """Start a build, unless the state has other types."""
+        """Start another build, unless the state has other types. A draft would not beat a general one."""
         facts = self.survey(request, special)
-        return self.build_on(facts) if facts else None
+        return self.build_on(facts, float("inf") if special else request.patience) if facts else None
 
     def survey(self, request: Request, special: bool) -> Facts | None:
         try:
@@ -73,9 +75,9 @@ class Program:
         image.release()
         return facts
 
-    def build_on(self, facts: Facts) -> Build:
+    def build_on(self, facts: Facts, patience: float) -> Build:
         with _lock:
-            build = Build(self.functions, self.layouts, facts)
+            build = Build(self.functions, self.layouts, facts, patience)
             general = [old for old in self.builds if not old.facts.special]
             self.builds = [build, *general[:KEPT], *[old for old in self.builds if old.facts.special][:KEPT]]
         return build
@@ -99,7 +101,7 @@ def analyse(request: Request, special: bool = False) -> Generator[None, None, tu
         session = Session(request.root({}), dict(request.widths))
         steps, entry = rounds(resume, session), None
         while not entry:
-            with _lock, _own_found(request.cursor):
+            with _lock, uncollected(), _own_found(request.cursor):
                 entry = next(steps)
             if pauses and not entry:
                 yield
@@ -166,7 +168,7 @@ class Catalogue:
                     self.busy = me, time.monotonic()
             except StopIteration as end:
                 program, facts = end.value
-            program.build_on(facts)
+            program.build_on(facts, request.patience)
             self.programs = [*self.programs[1 - KEPT :], program]
         finally:
             self.busy = 0, -1.0

@@ -11,13 +11,14 @@ import pickle
 import threading
 from contextlib import suppress
 from io import BytesIO
+from itertools import chain
 from types import FunctionType
 from typing import Any
 from weakref import WeakValueDictionary
 
 from ..errors import ContractError
 from ..long.reach import Outside, Reach, Survey
-from ..state.image import attributes_of, items_of, layout
+from ..state.image import ATOMS, attributes_of, items_of, layout
 from .pickling import Reader, Writer
 from .shipping import Packer, align, can_pack
 
@@ -85,6 +86,19 @@ class Kit:
 
     def loads(self, data: bytes, parts: list[Any] | None = None) -> Any:
         return Reader(data, self.table, parts or []).read()
+
+    def is_bare(self, level: list[Any]) -> bool:
+        """Whether these are only rows or boards of atoms, which mean the same to every copy."""
+        for _ in range(3):
+            kinds = set(map(type, level))
+            if kinds <= ATOMS or not kinds <= {list, tuple}:
+                return kinds <= ATOMS
+            if self.shareable and not self.shareable.keys().isdisjoint(map(id, level)):
+                return False
+            if sum(map(len, level)) > 50_000_000:  # they may hold one list many times over
+                return False
+            level = [*chain.from_iterable(level)]
+        return ATOMS.issuperset(map(type, level))
 
     def blame(self, problem: Any, error: Exception, others: Any = ()) -> ContractError:
         """The error for a problem that could not be copied, naming the attribute."""

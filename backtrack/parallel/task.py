@@ -66,7 +66,7 @@ class Report:
         used: How many of its pieces are finished or cut up. The others are as they were.
         pieces: What remains of the last of them.
         stats: The work done on them, and `spare` on a piece that was begun and dropped.
-        finds: For each of them that had any, its solutions or improvements.
+        finds: For each of them that had any, its solutions or improvements; as bytes unless they are bare.
         error: What was raised: itself, or from another process its bytes and its traceback.
     """
 
@@ -74,7 +74,7 @@ class Report:
         self.used = 0
         self.pieces: list[Piece] = []
         self.stats, self.spare = Stats(), Stats()
-        self.finds: list[bytes] = []
+        self.finds: list[bytes | list[Any]] = []
         self.residue: dict[tuple[str, str], Difference] = {}
         self.cost: float | None = None
         self.error: BaseException | tuple[bytes, str] | None = None
@@ -155,7 +155,8 @@ class Task:
         try:
             kept = self.advance(stint, finds, len(piece.data))
             stats, trail = stint.stats(), piece.trail if order.saves else None
-            data = kit.dumps(finds[-1:] if question in OPTIMA else finds, parts) if finds else None
+            finds = finds[-1:] if question in OPTIMA else finds
+            data = finds if kit.is_bare(finds) else kit.dumps(finds, parts)
             if kept and not stint.cursor.finished and not (question == "first" and finds):
                 began = thread_time()
                 report.pieces = cut(stint, kit, parts, trail)

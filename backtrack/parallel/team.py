@@ -214,7 +214,10 @@ class Team:
             raise _died(error) from error
 
     def finds(self, report: Report) -> list[Any]:
-        return [find for data in report.finds for find in self.kit.loads(data, self.survey.parts)]
+        finds: list[Any] = []
+        for data in report.finds:
+            finds += self.kit.loads(data, self.survey.parts) if isinstance(data, bytes) else data
+        return finds
 
     def commit(self, is_last: bool = False) -> None:
         """Add the held report to the answer, and its pieces to the queue."""

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from differential import optimized
 
 import backtrack
 from backtrack.native import build
@@ -107,6 +108,12 @@ class Huge(Marks):
         return [i for i in range(self.n) if (base + i) & 3 == 1 and self.taken[i]]
 
 
+@pytest.fixture(autouse=True)
+def no_drafts():
+    with optimized():
+        yield
+
+
 def outcome(problem, backend):
     search = backtrack.Search(problem, backend=backend, max_nodes=3000)
     try:
@@ -136,14 +143,14 @@ def test_the_textbook_loop_is_sifted(monkeypatch):
 
 
 def test_rivals_take_turns_on_one_search(monkeypatch):
-    builds, record = set(), build.Build.record
+    builds, record, ready = set(), build.Build.record, build.Code.ready
 
     def watch(self, *args):
         builds.add(self)
-        self.rivals[-1].ready(None)
         record(self, *args)
 
     monkeypatch.setattr(build.Build, "record", watch)
+    monkeypatch.setattr(build.Code, "ready", lambda code, wait: ready(code, None))
     monkeypatch.setattr(build, "RACE_AFTER", 1e-9)
     monkeypatch.setattr(build, "HEAT", 1e-5)
     search = backtrack.Search(type("Fresh", (Queens,), {})(12), backend="native")

@@ -16,13 +16,12 @@ import sys
 from llvmlite import binding
 binding.initialize_all_targets()
 binding.initialize_all_asmprinters()
-machine = binding.Target.from_triple(sys.argv[1]).create_target_machine(cpu=sys.argv[2], jit=True)
+from backtrack.native.jit import module_for
 for text in sys.stdin.read().split("\\0"):
-    module = binding.parse_assembly(text)
-    module.triple, module.data_layout = sys.argv[1], str(machine.target_data)
-    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=2))
-    builder.getModulePassManager().run(module, builder)
-    print(machine.emit_assembly(module))
+    for level in 0, 2:
+        target = binding.Target.from_triple(sys.argv[1])
+        machine = target.create_target_machine(cpu=sys.argv[2], opt=level, jit=True)
+        print(machine.emit_assembly(module_for(machine, sys.argv[1], text, draft=level == 0)))
 """
 
 
@@ -34,7 +33,7 @@ def wide_arithmetic(a, k):
 def modules():
     texts, engine_for = [], jit._engine_for
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(jit, "_engine_for", lambda text: texts.append(text) or engine_for(text))
+        patch.setattr(jit, "_engine_for", lambda text, draft: texts.append(text) or engine_for(text, draft))
         backtrack.count(type("Fresh", (Queens,), {})(8), backend="native")
         backtrack.all_solutions(type("Fresh", (Nikolaus,), {})(), backend="native")
         agree(wide_arithmetic, (2**61, 3), (-5, 7))

@@ -15,6 +15,7 @@ from unittest import mock
 
 import hypothesis
 import pytest
+from differential import drafts, optimized
 from hypothesis import strategies as st
 from random_classes import general, guarded, load, textbook
 
@@ -127,9 +128,11 @@ def compare(kind, seed, pieces):
         module = load(text)
     tally["classes"] += 1
     ways = {
-        "native": ("native", size, seed, ExitStack()),
+        "a draft": ("native", size, seed, drafts()),
         "a tiny nursery": ("native", size, seed, mock.patch.multiple(heap, NURSERY=64, ROOMY=64)),
         "switching": ("auto", size, seed, switching(rng)),
+        "optimized code": ("native", size, seed, optimized()),
+        "that, in a tiny nursery": ("native", size, seed, mock.patch.multiple(heap, NURSERY=64, ROOMY=64)),
         "a second instance": ("native", rng.choice(sizes), seed ^ 1, ExitStack()),
     }
     for way, (backend, size, seed, setting) in ways.items():

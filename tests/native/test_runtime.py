@@ -1,7 +1,12 @@
 """Slices in machine code: failing, collecting, handing state back, and reusing programs."""
 
+import gc
+import os
+import subprocess
+import sys
 import threading
 import time
+import weakref
 
 import pytest
 
@@ -329,3 +334,61 @@ def test_deep_recursion_on_a_small_stack():
     finally:
         threading.stack_size(usual)
     assert problem.weight == Recursing(0).weigh(600)
+
+
+def test_a_draft_gives_way_to_optimized_code_in_mid_search(monkeypatch):
+    drafts, record = [], build.Build.record
+
+    def watch(self, *args):
+        drafts.append(self.code.is_draft)
+        for code in self.rivals:
+            code.ready(None)
+        record(self, *args)
+
+    monkeypatch.setattr(build.Build, "record", watch)
+    monkeypatch.setattr(build, "OPTIMIZE_AFTER", 1e-9)
+    monkeypatch.setattr(switch, "PATIENCE", 0.0)
+    search = backtrack.Search(type("Fresh", (Queens,), {})(13), backend="native")
+    assert (search.count(), search.stats.nodes) == (73712, 4674890)
+    assert drafts[0] and not drafts[-1]
+
+
+class WideSteps:
+    """Each level keeps many integers of 16,000 bits alive across the engine's recursive call."""
+
+    def __init__(self):
+        self.masks, self.depth = tuple(1 << 16000 + bit for bit in range(4)), 0
+
+    def candidates(self):
+        return [(self.masks, self.masks, self.masks, self.masks)]
+
+    def apply(self, move):
+        self.depth += 1
+
+    def undo(self, move):
+        self.depth -= 1
+
+    def is_complete(self):
+        return self.depth == 300
+
+
+def test_large_frames_do_not_overrun_a_small_stack():
+    program = """
+import threading, backtrack
+from test_runtime import WideSteps
+backtrack.switch.PATIENCE = 0.0
+threading.stack_size(1 << 20)
+threading.Thread(target=lambda: print(backtrack.count(WideSteps(), backend="native"))).start()
+"""
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([os.path.dirname(__file__), *sys.path])}
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "1\n"), done.stderr
+
+
+def test_machine_code_outlives_the_object_that_made_it():
+    code = jit.Code("define i64 @entry(i64 %a) {\n%b = add i64 %a, 1\nret i64 %b\n}", draft=True)
+    code.ready(None)
+    entry, engine = code.entry, weakref.ref(code.entry.engine)
+    del code
+    gc.collect()
+    assert engine() is not None and entry(41) == 42

@@ -16,9 +16,9 @@ DOUBLED_LINES = 2500
 """A recursive function of up to so many lines does two levels in one call, in a build for one instance."""
 
 
-def text(functions: list[Function], layouts: Layouts, facts: Facts) -> str:
+def text(functions: list[Function], layouts: Layouts, facts: Facts, draft: bool = False) -> str:
     """A module in which the first function is `entry`."""
-    module = Module(functions, layouts, facts)
+    module = Module(functions, layouts, facts, draft)
     bodies = [_doubled(VectorWriter(module, function)) for function in functions]
     words = {name: 8 * at for at, name in enumerate(CONTROL)}
     prelude = PRELUDE.format(tag=module.tag("control"), **words)
@@ -29,7 +29,8 @@ def _doubled(writer: VectorWriter) -> str:
     body = writer.write()
     head, _, rest = body.partition("\n")
     name = writer.module.names[writer.function] + "("
-    if not writer.facts.special or rest.count(name) != 1 or len(writer.lines) > DOUBLED_LINES:
+    worth_it = writer.facts.special and not writer.module.is_draft and len(writer.lines) <= DOUBLED_LINES
+    if not worth_it or rest.count(name) != 1:
         return body
     inner = name.replace("(", ".inner(")
     inner_head = head.replace(name, inner).replace("nounwind", "nounwind alwaysinline")

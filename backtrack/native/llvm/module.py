@@ -71,7 +71,8 @@ FIRST_METADATA = 6
 
 
 class Module:
-    def __init__(self, functions: list[Function], layouts: Layouts, facts: Facts) -> None:
+    def __init__(self, functions: list[Function], layouts: Layouts, facts: Facts, draft: bool) -> None:
+        self.is_draft = draft
         self.names = {function: f"@f{number}" for number, function in enumerate(functions)}
         self.names[functions[0]] = "@entry"
         self.layouts = layouts

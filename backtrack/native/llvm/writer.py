@@ -4,7 +4,10 @@ import struct
 from collections.abc import Callable
 
 from ..ir import CASTS, UNUSUAL, Atom, Block, Function, Op
+from ..types import MAX_BITS
 from .module import Module
+
+WIDE = frozenset(f"i{1 << power}" for power in range(10, MAX_BITS.bit_length()))
 
 
 def _returns(function: Function) -> str:
@@ -42,7 +45,7 @@ class Writer:
         bodies, ends = {}, {}
         for block in blocks:
             self.lines, self.label = [], labels[block]
-            for op in block.ops:
+            for op in [*self.stack_check(blocks), *block.ops] if block is blocks[0] else block.ops:
                 method: Callable[[Op], None] = getattr(self, "_" + op.name, self.plain)
                 method(op)
             self.finish(block, labels)
@@ -65,6 +68,17 @@ class Writer:
         traits = "nounwind" + " cold noinline optsize" * self.function.cold
         head = f"define {linkage}{self.returns} {name}({', '.join([base, *parameters])}) {traits} {{"
         return "\n".join([head, *self.allocas, "br label %b0", *self.lines, "}"])
+
+    def stack_check(self, blocks: list[Block]) -> list[Op]:
+        """A hundred frames of the engine fit on any stack, but not those of a draft or of very wide ints."""
+        ops = [op for block in blocks for op in block.ops]
+        if not any(op.name == "call" and op.detail is self.function for op in ops):
+            return []
+        if not self.module.is_draft and not WIDE.intersection(op.leaf for op in ops):
+            return []
+        stack, floor = Op("stack", "i64", []), Op("control", "i64", [], "floor")
+        fits = Op("icmp", "i1", [stack, floor], ("sgt", "i64"))
+        return [stack, floor, fits, Op("check", "", [fits, UNUSUAL])]
 
     # Small parts
 

@@ -331,6 +331,9 @@ def _call_apart(b: Builder, definition: Definition, values: list[Value], signatu
         instance.round, instance.site = inference.round, b.frame.node
         _lower_apart(b, instance, kinds)
     atoms = [atom for value, kind in zip(values, kinds) for atom in coerce(b, value, kind).atoms]
+    for frame in b.frame.chain():  # what a recursive function has returned so far saves a round
+        for kind in frame.exit.types() if frame.caller and frame.caller.context is instance.context else ():
+            inference.widen(instance.result, kind)
     result = inference.read(instance.result)
     made = b.op("call", "call", depth, *atoms, detail=instance.function)
     code = b.op("result", "i64", made, detail=0)

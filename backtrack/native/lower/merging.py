@@ -33,6 +33,10 @@ class Label:
         variables[_RESULT] = value
         self.edges.append((block, variables))
 
+    def types(self) -> list[Type]:
+        """Those of the values that the edges bring."""
+        return [value.type for _, variables in self.edges if isinstance(value := variables[_RESULT], Value)]
+
     def merge(self, b: "Builder", key: Any) -> Value:
         values = [resolve(b, variables.get(key, MISSING)) for _, variables in self.edges]
         if key in self.merged:  # reading those went round a loop and came back here

@@ -18,6 +18,7 @@ from ...solution import take_path
 from ..ir import ABORTED, OUT_OF_MEMORY
 from ..layout import HEADER, Layout
 from ..types import Scalar
+from ..uncollected import uncollected
 from .encoders import WrongType
 from .handover import Handover
 from .heap import Heap
@@ -179,7 +180,9 @@ class Machine:
         export = Export(self.unloader, self.image)
         fields = export.fields(*self.found)
         levels = 1 if self.cursor.take is take_path else 3  # moves are shared; a snapshot is a deep copy
-        self.cursor.found += export.run(lambda: fields["items"].copies(fields["size"], self.taken, levels))
+        with uncollected():
+            new = export.run(lambda: fields["items"].copies(fields["size"], self.taken, levels))
+        self.cursor.found += new
         self.taken = fields["size"]
         if export.made_mutable and self.cursor.take is take_path:  # they must stay the search's own objects
             self.close(export=export)

@@ -1,6 +1,7 @@
 """Memory back into Python objects. One that was loaded is updated in place, so it keeps its identity."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from operator import itemgetter
 from types import CellType, FunctionType, MethodType
 from typing import Any
@@ -241,17 +242,18 @@ def _copier(layout: Layout, buffer: Layout, deeper: Copier | None) -> Copier | N
         return None
     sizes, starts = WORDS[layout.offset("size") // 8 :], WORDS[layout.offset("items") // 8 :]
     cls: Any = list if layout.cls is List else tuple
+    items = MEMORY[HEADER:]
 
     def copy(addresses: Iterable[int]) -> list[Any]:
+        words = [at >> 3 for at in addresses]
+        lengths, buffers = [sizes[at] for at in words], [starts[at] for at in words]
         rows: Iterable[Any]
-        if letter:
-            rows = [
-                row_of(letter, sizes[at >> 3]).unpack_from(MEMORY, starts[at >> 3] + HEADER)
-                for at in addresses
-            ]
+        if not letter:
+            rows = (buffer.row.iter_unpack(items[at : at + n * step]) for at, n in zip(buffers, lengths))
+        elif len(set(lengths)) == 1:
+            rows = map(row_of(letter, lengths[0]).unpack_from, repeat(items), buffers)
         else:
-            spans = ((starts[at >> 3] + HEADER, sizes[at >> 3] * step) for at in addresses)
-            rows = (buffer.row.iter_unpack(MEMORY[start : start + size]) for start, size in spans)
+            rows = (row_of(letter, n).unpack_from(items, at) for at, n in zip(buffers, lengths))
         return list(map(cls, map(deeper, rows) if deeper else rows))
 
     return copy
