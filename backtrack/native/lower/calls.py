@@ -233,6 +233,8 @@ def _stands_apart(b: Builder, definition: Definition, function: Value, signature
     if definition.trusted:
         shared = getattr(known(function), "_shared", False)
         return shared or any(frame.signature == signature for frame in b.frame.chain())
+    if definition.code is Cursor.leave.__code__:  # a list of moves stays in registers only if it is expanded
+        return b.session.moves_are_bits
     if _names_itself(definition) or any(frame.definition is definition for frame in b.frame.chain()):
         return True
     if any(instance.definition is definition for instance in b.session.active):
@@ -349,6 +351,7 @@ def _lower_apart(caller: Builder, instance: Instance, kinds: list[Type]) -> None
     session, inference = caller.session, caller.inference
     instance.function = function = Function(instance.definition.name)
     function.cold = isinstance(kinds[0], Static) and getattr(kinds[0].value, "_cold", False)
+    function.cold |= instance.definition.code is Cursor.leave.__code__
     depth = Op("parameter", "i64", [])
     values = [Value(kind, tuple(Op("parameter", leaf, []) for leaf in kind.leaves)) for kind in kinds]
     function.parameters = [depth, *(atom for value in values for atom in value.atoms if isinstance(atom, Op))]
