@@ -78,8 +78,9 @@ class Shadows:
         pin = self.facts.pins.get(layout)
         if not pin or not layout.is_buffer or layout.storage or layout in self.untracked or not pin.rows:
             return None
-        fits = pin.objects == 1 or pin.objects * pin.rows <= 64
-        pitch = pin.rows if fits else 1 << (pin.rows - 1).bit_length()
+        pitch = 1 << (pin.rows - 1).bit_length()
+        if pin.objects == 1 or pin.objects * pin.rows <= 64 < pin.objects * pitch:  # one word is better still
+            pitch = pin.rows
         if pin.objects * pitch > MAX_BITS:
             return None
         return Shadow(layout, access.part, value, pin.objects, pin.rows, pitch)
