@@ -6,6 +6,7 @@ while LLVM runs. So a search that ends too soon takes about twice as long as it 
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -60,6 +61,14 @@ class Ledger:
 
 
 _ledgers: dict[tuple[Any, ...], Ledger] = {}
+
+
+@cache
+def _request_class() -> type["Request"]:
+    """An import statement would cost a fiftieth of a small search."""
+    from .native.program import Request
+
+    return Request
 
 
 class Switch:
@@ -150,13 +159,12 @@ class Switch:
 
     def _request(self, passes: int = 1) -> "Request":
         """Several passes over the state share what this search, or the whole class, has earned."""
-        from .native.program import Request
-
         earned = self.python_seconds + self.ledger.last
         earned = max(0.003, min(earned, max(earned, self.ledger.credit) / passes))
         limited = self.backend == "auto" and not self.started
         patience = PATIENCE if self.backend == "native" else 0.0
-        return Request(self.problem, self.cursor, self.widths, earned if limited else float("inf"), patience)
+        seconds = earned if limited else float("inf")
+        return _request_class()(self.problem, self.cursor, self.widths, seconds, patience)
 
     def _enter(self) -> None:
         ledger, insists = self.ledger, self.backend == "native"

@@ -63,7 +63,7 @@ class Sudoku:
                 return [
                     cell * 32 + digit
                     for cell in self.empty
-                    if self.units[3 * cell + unit // self.n] == unit and self.fitting(cell) >> digit & 1
+                    if unit in self.units[cell] and self.fitting(cell) >> digit & 1
                 ]
             best = max(self.empty, key=self.urgency)
         digits = self.fitting(best)
@@ -107,30 +107,26 @@ class Sudoku:
         return "\n".join(lines)
 
     def fitting(self, cell: int) -> int:
-        units, missing = self.units, self.missing
-        return missing[units[3 * cell]] & missing[units[3 * cell + 1]] & missing[units[3 * cell + 2]]
+        row, column, box = self.units[cell]
+        return self.missing[row] & self.missing[column] & self.missing[box]
 
     def urgency(self, cell: int) -> int:
         """Few digits come first, and then empty units, where a guess tells most."""
-        room = 0
-        for kind in range(3):
-            room += self.missing[self.units[3 * cell + kind]].bit_count()
+        room = sum(self.missing[unit].bit_count() for unit in self.units[cell])
         return room - 100 * self.fitting(cell).bit_count()
 
     def toggle(self, cell: int, digit: int) -> None:
-        units, missing, bit = self.units, self.missing, 1 << digit
-        missing[units[3 * cell]] ^= bit
-        missing[units[3 * cell + 1]] ^= bit
-        missing[units[3 * cell + 2]] ^= bit
+        for unit in self.units[cell]:
+            self.missing[unit] ^= 1 << digit
 
     def scarcest(self, fewest: int) -> tuple[int, int]:
         """A unit and the digits that have at most one place in it, or else two; no digits if none has."""
         once, twice, thrice = [0] * (3 * self.n), [0] * (3 * self.n), [0] * (3 * self.n)
         for cell in self.empty:
             digits = self.fitting(cell)
-            for kind in range(3):
-                unit = self.units[3 * cell + kind]
-                thrice[unit] |= twice[unit] & digits
+            for unit in self.units[cell]:
+                if fewest > 2:
+                    thrice[unit] |= twice[unit] & digits
                 twice[unit] |= once[unit] & digits
                 once[unit] |= digits
         for places, more in enumerate((once, twice, thrice)):
@@ -145,7 +141,7 @@ class Sudoku:
             (other, kind)
             for kind in range(3)
             for other in range(cell)
-            if self.digits[other] == digit and self.units[3 * other + kind] == self.units[3 * cell + kind]
+            if self.digits[other] == digit and self.units[other][kind] == self.units[cell][kind]
         )
         where = " and ".join(f"row {given // n + 1}, column {given % n + 1}" for given in (other, cell))
         return (
@@ -154,12 +150,11 @@ class Sudoku:
 
 
 @cache
-def _units(n: int, box_width: int) -> tuple[int, ...]:
-    """The row, column and box of each cell in turn, numbered from 0, n and 2n."""
+def _units(n: int, box_width: int) -> tuple[tuple[int, int, int], ...]:
+    """The row, column and box of each cell, numbered from 0, n and 2n."""
     height = n // box_width
     return tuple(
-        unit
+        (row, n + column, 2 * n + row // height * height + column // box_width)
         for row in range(n)
         for column in range(n)
-        for unit in (row, n + column, 2 * n + row // height * height + column // box_width)
     )

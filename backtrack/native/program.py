@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
@@ -58,7 +57,7 @@ class Program:
         self.builds: list[Build] = []
 
     def load(self, request: Request, facts: Facts) -> tuple[Image, list[Any]]:
-        with uncollected(), _own_found(request.cursor):
+        with _OwnFound(request.cursor):
             return self.loader.load(request.root(self.places), facts), request.cursor.found
 
     def build(self, request: Request, special: bool) -> Build | None:
@@ -101,7 +100,7 @@ def analyse(request: Request, special: bool = False) -> Generator[None, None, tu
         session = Session(request.root({}), dict(request.widths))
         steps, entry = rounds(resume, session), None
         while not entry:
-            with _lock, uncollected(), _own_found(request.cursor):
+            with _lock, _OwnFound(request.cursor):
                 entry = next(steps)
             if pauses and not entry:
                 yield
@@ -174,11 +173,16 @@ class Catalogue:
             self.busy = 0, -1.0
 
 
-@contextmanager
-def _own_found(cursor: Cursor) -> Iterator[None]:
-    """The solutions collected so far stay in Python."""
-    found, cursor.found = cursor.found, []
-    try:
-        yield
-    finally:
-        cursor.found = found
+class _OwnFound(uncollected):
+    """Around a pass over the state. The solutions collected so far stay in Python."""
+
+    def __init__(self, cursor: Cursor) -> None:
+        self.cursor, self.found = cursor, cursor.found
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self.cursor.found = []
+
+    def __exit__(self, *error: object) -> None:
+        self.cursor.found = self.found
+        super().__exit__()

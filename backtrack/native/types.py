@@ -133,6 +133,11 @@ def members(kind: Type) -> tuple[Type, ...]:
     return kind.members if isinstance(kind, Union) else (kind,)
 
 
+def is_plain_tuple(kind: Type | None) -> bool:
+    """Whether it is a short tuple of numbers that take a word at most."""
+    return isinstance(kind, Struct) and kind.cls is tuple and {INT, BOOL, FLOAT}.issuperset(kind.items)
+
+
 class Slot:
     """A place that holds values, and the join of all that were seen to flow into it."""
 

@@ -1,17 +1,15 @@
 """Making many objects, none of them garbage, without Python's collector going over them again and again."""
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """For steps of our own that are soon over. No search runs inside."""
-    was_on = gc.isenabled()
-    try:
+class uncollected:
+    """A context for steps of our own that are soon over. No search runs inside."""
+
+    def __enter__(self) -> None:
+        self.was_on = gc.isenabled()
         gc.disable()
-        yield
-    finally:
-        if was_on:
+
+    def __exit__(self, *error: object) -> None:
+        if self.was_on:
             gc.enable()

@@ -146,7 +146,11 @@ def inherited(b: Builder, cls: type, name: str, after: type | None = None) -> Va
 
 
 def _class_place(b: Builder, cls: type, name: str, after: type | None = None) -> str:
-    get = partial(class_attribute, cls, name, after)
+    own: Any = {} if after else cls.__dict__  # a live view; each search reads it, so it is looked at first
+
+    def get() -> Any:
+        return own[name] if name in own else class_attribute(cls, name, after)
+
     return place(b, (cls, name, after), lambda: Place(get, partial(setattr, cls, name)))
 
 

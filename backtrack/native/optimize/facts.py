@@ -45,8 +45,9 @@ class Facts:
         return layout in self.pins and self.pins[layout].objects == 1
 
     def hold(self, addresses: dict[Layout, list[int]]) -> bool:
-        if any(len(addresses[layout]) != pin.objects for layout, pin in self.pins.items()):
-            return False
+        for layout, pin in self.pins.items():
+            if len(addresses[layout]) != pin.objects:
+                return False
         for layout, constants in self.constants.items():
             unpack, wanted = layout.row.unpack_from, constants.items()
             for address in addresses[layout]:
@@ -54,8 +55,9 @@ class Facts:
                 for leaf, value in wanted:
                     if row[leaf] != value or type(value) is float and str(row[leaf]) != str(value):  # -0.0
                         return False
-        if any(_contents(layout, addresses[layout][0]) != table for layout, table in self.tables.items()):
-            return False
+        for layout, table in self.tables.items():
+            if bytes(_contents(layout, addresses[layout][0])) != table:  # a view compares item by item
+                return False
         return all(_in_order(outer, *inner, addresses) for outer, inner in self.matrices.items())
 
 

@@ -22,7 +22,7 @@ from ..library.lists import List
 from ..library.registry import MODELS, is_model
 from ..library.tuples import LongTuple
 from ..live import Method, Place, Root, class_attribute, class_of, getter, is_plain_attribute, is_static
-from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, tag_of
+from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, is_plain_tuple, tag_of
 from .memory import MEMORY, row_of
 
 
@@ -32,8 +32,8 @@ class WrongType(Exception):
 
 _PLAIN: dict[Any, tuple[type, str]] = {INT: (int, "q"), BOOL: (bool, "b"), FLOAT: (float, "d")}
 
-KEPT = 32, 8192
-"""The lengths between which the last tuple of plain numbers is kept packed."""
+KEPT = 8, 8192
+"""The lengths between which the last tuple of plain numbers, or of rows of them, is kept packed."""
 
 
 class Encoders:
@@ -143,23 +143,25 @@ class Encoders:
                 *_indented(each),
                 "data = b''.join(rows)",
             ]
+            keep = []
+            if kind in _PLAIN or is_plain_tuple(kind):
+                last = self._constant([(None, b"")])  # instances often share a table
+                lines += [f"table, data = {last}[0]", f"if values is table: {copy}; return address"]
+                keep = [
+                    f"if type(values) is tuple and {KEPT[0]} <= len(values) <= {KEPT[1]}:",
+                    f"    start = address + {HEADER}",
+                    f"    {last}[0] = values, bytes(MEMORY[start : start + len(values) * {layout.row.size}])",
+                ]
             if kind in _PLAIN:
                 cls, letter = _PLAIN[kind]
                 no_nan = " and (total := sum(map(abs, values))) == total" * (cls is float)
-                last = self._constant([(None, b"")])  # instances often share a table
                 lines += [
-                    f"table, data = {last}[0]",
-                    "if values is table:",
-                    f"    {copy}",
-                    "    return address",
                     f"if countOf(map(type, values), {self._constant(cls)}) == len(values){no_nan}:",
-                    f"    row = row_of({letter!r}, len(values))",
-                    f"    row.pack_into(MEMORY, address + {HEADER}, *values)",
-                    f"    if type(values) is tuple and {KEPT[0]} <= len(values) <= {KEPT[1]}:",
-                    f"        {last}[0] = values, row.pack(*values)",
+                    f"    row_of({letter!r}, len(values)).pack_into(MEMORY, address + {HEADER}, *values)",
+                    *_indented(keep),
                     "    return address",
                 ]
-            lines += slowly
+            return [*lines, *slowly, copy, *keep, "return address"]
         return [*lines, "data = memoryview(data).cast('B')", copy, "return address"]
 
     def _test(self, kind: Type, value: str) -> str:

@@ -77,8 +77,8 @@ class Image:
 
     def allocate(self, layout: Layout, count: int) -> int:
         others, size = self.addresses[layout], HEADER + (count * layout.row.size + 7 & -8)
-        if layout in self.pins:
-            offset, rows, objects = self.pins[layout]
+        if pin := self.pins.get(layout):
+            offset, rows, objects = pin
             if len(others) == objects or rows != count:
                 raise WrongFact
             address = self.base + offset + len(others) * size

@@ -1,7 +1,6 @@
 """Memory back into Python objects. One that was loaded is updated in place, so it keeps its identity."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
 from operator import itemgetter
 from types import CellType, FunctionType, MethodType
 from typing import Any
@@ -13,7 +12,7 @@ from ..library.tuples import LongTuple
 from ..live import Method, Root, getter
 from ..lower.values import Closure
 from ..source import LIBRARY, nested_code, spans
-from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, tag_of
+from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, is_plain_tuple, tag_of
 from .loading import Image
 from .memory import MEMORY, WORDS, row_of
 
@@ -139,7 +138,7 @@ class Stored:
         if letter:
             return data.cast(letter).tolist()
         rows = layout.row.iter_unpack(data) if size else [()] * count
-        if _is_plain_tuple(kind):
+        if is_plain_tuple(kind):
             return list(rows)
         decode = export.unloader.decoders(layout)["item"]
         return [decode(row, export) for row in rows]
@@ -205,7 +204,7 @@ class Unloader:
                 return lambda row, export: Stored(export, layout, row[at])
             return lambda row, export: export.get(layout, row[at])
         assert isinstance(kind, Struct)
-        if _is_plain_tuple(kind) and len(kind.items) > 1:
+        if is_plain_tuple(kind) and len(kind.items) > 1:
             pick = itemgetter(*range(at, at + len(kind.items)))
             return lambda row, export: pick(row)
         parts = []
@@ -231,29 +230,34 @@ def _plain_reader(layout: Layout, letter: Any) -> Callable[[int], list[Any]]:
     return read
 
 
-def _is_plain_tuple(kind: Type | None) -> bool:
-    return isinstance(kind, Struct) and kind.cls is tuple and _PLAIN.keys() >= set(kind.items)
+class _Readers(dict[int, Any]):
+    """By length, the function that reads a row of numbers."""
+
+    def __init__(self, letter: str) -> None:
+        self.letter = letter
+
+    def __missing__(self, length: int) -> Any:
+        if len(self) > 1000:
+            self.clear()
+        return self.setdefault(length, row_of(self.letter, length).unpack_from)
 
 
 def _copier(layout: Layout, buffer: Layout, deeper: Copier | None) -> Copier | None:
     kind, step = buffer.fields.get("item"), buffer.row.size
     letter = "Q" if deeper else _PLAIN.get(kind)
-    if not letter and not (step and _is_plain_tuple(kind)):
+    if not letter and not (step and is_plain_tuple(kind)):
         return None
     sizes, starts = WORDS[layout.offset("size") // 8 :], WORDS[layout.offset("items") // 8 :]
     cls: Any = list if layout.cls is List else tuple
-    items = MEMORY[HEADER:]
+    items, readers = MEMORY[HEADER:], _Readers(letter or "")
 
     def copy(addresses: Iterable[int]) -> list[Any]:
-        words = [at >> 3 for at in addresses]
-        lengths, buffers = [sizes[at] for at in words], [starts[at] for at in words]
         rows: Iterable[Any]
         if not letter:
-            rows = (buffer.row.iter_unpack(items[at : at + n * step]) for at, n in zip(buffers, lengths))
-        elif len(set(lengths)) == 1:
-            rows = map(row_of(letter, lengths[0]).unpack_from, repeat(items), buffers)
+            spans = ((starts[at >> 3], sizes[at >> 3] * step) for at in addresses)
+            rows = (buffer.row.iter_unpack(items[start : start + size]) for start, size in spans)
         else:
-            rows = (row_of(letter, n).unpack_from(items, at) for at, n in zip(buffers, lengths))
+            rows = [readers[sizes[at >> 3]](items, starts[at >> 3]) for at in addresses]
         return list(map(cls, map(deeper, rows) if deeper else rows))
 
     return copy
