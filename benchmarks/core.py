@@ -21,13 +21,14 @@ print(json.dumps("llvmlite" in sys.modules))
 """
 
 PEAK_MEMORY = """
-import resource, sys, backtrack, problems, harness
+import resource, sys, harness, problems, shapes
 def peak():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-n = int(sys.argv[1])
-harness.count_up_to(problems.Queens(n), 100_000, backend="native")
+make = {"queens": problems.Queens, "copies": shapes.Copies}[sys.argv[1]]
+size, nodes = map(int, sys.argv[2:])
+harness.count_up_to(make(size), nodes // 100, backend="native")
 early = peak()
-backtrack.count(problems.Queens(n), backend="native")
+harness.count_up_to(make(size), nodes, backend="native")
 print([early, peak()])
 """
 
@@ -72,10 +73,13 @@ def main():
         ratio_row(f"{job.title}, warm, beside C", ours, c, 1.5)
         time_row(f"{job.title}, compiling", compiling, 0.3)
 
-    n = 11 if quick else 15
-    early, late = in_fresh_process(PEAK_MEMORY, n)
-    measured = f"{early:.0f} MB after 100,000 nodes, {late:.0f} MB at the end"
-    print_row(f"Peak memory, counting {n} queens", measured, "flat", verdict(late <= early * 1.05))
+    for title, name, size, nodes in (
+        ("counting 15 queens", "queens", 15, 171_129_072),
+        ("over a billion nodes that each make a tuple and a list", "copies", 40, 10**9),
+    ):
+        early, late = in_fresh_process(PEAK_MEMORY, name, size, 10**6 if quick else nodes)
+        measured = f"{early:.0f} MB after a hundredth, {late:.0f} MB at the end"
+        print_row(f"Peak memory, {title}", measured, "flat", verdict(late <= early * 1.05))
 
 
 if __name__ == "__main__":

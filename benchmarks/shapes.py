@@ -1,4 +1,4 @@
-"""Problems for wide.py: one plain one for every call, and some trees of extreme shapes."""
+"""Problems for the benchmarks: one plain one for every call, and some trees of extreme shapes."""
 
 import random
 
@@ -107,3 +107,23 @@ class Walks:
 
     def is_complete(self):
         return len(self.path) > self.length
+
+
+class Copies:
+    """Words with no three 0s or 1s in a row. Each move copies the word's end, which undo leaves as garbage."""
+
+    def __init__(self, n):
+        self.n = n
+        self.words = [()]
+
+    def candidates(self):
+        return [bit for bit in (0, 1) if self.words[-1][-2:] != (bit, bit)] + [2]
+
+    def apply(self, bit):
+        self.words.append(self.words[-1][-7:] + (bit,))
+
+    def undo(self, bit):
+        self.words.pop()
+
+    def is_complete(self):
+        return len(self.words) > self.n

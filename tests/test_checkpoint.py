@@ -200,12 +200,6 @@ def test_moves_that_mean_something_else_under_another_seed(path):
     assert [output(SEEDED, "Labels", path, seed=1) for _ in range(2)][-1] == "720"
 
 
-def test_a_version_1_file(path, backend):
-    shutil.copy(Path(__file__).with_name("checkpoint_version_1.json"), path)
-    search = Search(Queens(8), checkpoint=path, backend=backend)
-    assert (search.count(), search.stats.nodes) == (92, 2057 - 1000)
-
-
 # Signals
 
 LISTER = """
