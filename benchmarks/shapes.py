@@ -110,7 +110,7 @@ class Walks:
 
 
 class Copies:
-    """Words with no three 0s or 1s in a row. Each move copies the word's end, which undo leaves as garbage."""
+    """Words with no three 0s or 1s in a row. Each move copies the end, which undo makes garbage."""
 
     def __init__(self, n):
         self.n = n
