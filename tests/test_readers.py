@@ -202,6 +202,11 @@ def test_a_maze_in_every_layout(text, data):
     ]
 
 
+@pytest.mark.parametrize("text, paths", [("S.\n#E", 1), ("S.  \n#E", 1), ("S. \n#E ", 2)])
+def test_stray_spaces_open_no_way_round_a_maze(text, paths):
+    assert backtrack.count(read_maze(text)) == paths
+
+
 @pytest.mark.parametrize("text", ["S#E\n   ", "S#E\n # \n   ", "S#E\n #\n .", "S,#,E\n,,"])
 def test_spaces_and_missing_line_ends_are_floor(text):
     assert backtrack.count(read_maze(text)) == 1

@@ -57,8 +57,10 @@ def _rows(text: str) -> list[tuple[int, str]]:
     if separator:
         return [(number, _joined(line, separator, number)) for number, line in lines if line.strip(" ")]
     lines = [(number, line.rstrip("\t")) for number, line in lines]
-    width = max((len(line) for _, line in lines if line.strip()), default=0)
-    return [(number, line) for number, line in lines if line.strip() or len(line) >= width]
+    drawn = [line for _, line in lines if line.strip()]
+    even = len(set(map(len, drawn))) == 1  # if not, spaces beyond the last mark of all are strays
+    width = max((len(line if even else line.rstrip()) for line in drawn), default=0)
+    return [(number, line[:width]) for number, line in lines if line.strip() or len(line) >= width]
 
 
 def _joined(line: str, separator: str, number: int) -> str:
