@@ -14,21 +14,25 @@ Three sets of distances are kept as bits of an int: `behind`, from the spot back
 
 from collections.abc import Sequence
 
+from .sizes import whole
+
 
 class Golomb:
-    """Rulers with this many marks, no longer than the one that takes every spot that fits."""
+    """Rulers with this many marks.
+
+    Args:
+        length: The greatest length. By default it is that of the ruler which takes every spot that fits.
+    """
 
     checkpoint_version = 1
 
-    def __init__(self, marks: int) -> None:
-        if isinstance(marks, bool) or not hasattr(marks, "__index__") or not 1 <= marks <= 100:
-            raise ValueError(f"marks must be a whole number from 1 to 100, not {marks!r}")
-        self.size = int(marks)
+    def __init__(self, marks: int, length: int | None = None) -> None:
+        self.size = whole("marks", marks, 1, 100)
         self.marks = [0]
         self.states = [(1, 0b10, 0, 0)]  # spot, behind, measured, blocked
         while not self.is_complete():
             self.apply(True)
-        self.longest = self.marks[-1]
+        self.longest = self.marks[-1] if length is None else whole("length", length, 0, 1_000_000)
         del self.marks[1:], self.states[1:]
 
     def candidates(self) -> list[bool]:

@@ -142,6 +142,13 @@ def test_best_solutions(run):
     assert run("run puzzle.py:Bits 3 --maximize").out == "Best value: 2\n(0, 0, 1)\n"
 
 
+def test_rulers_are_counted_up_to_a_stated_length(run):
+    for marks, length, rulers in (4, 6, 1), (5, 11, 2), (6, 17, 4), (7, 25, 5), (7, 24, 0):  # OEIS A036501
+        assert run(f"golomb {marks} --length {length} --count").out == f"{rulers}\n"
+    code, out, err = run("golomb 5 --count")
+    assert (code, out) == (Exit.BAD_INPUT, "") and "--length" in err
+
+
 def test_no_trail_says_why(run):
     code, out, _ = run("trail -", "0 1\n0 2\n0 3\n")
     assert code == Exit.NO_SOLUTION and "odd degree" in out

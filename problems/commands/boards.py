@@ -87,9 +87,12 @@ class GolombCommand(Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("marks", type=int, help="the number of marks")
+        parser.add_argument("--length", metavar="L", type=int, help="only rulers of at most this length")
 
     def problems(self, args: Namespace) -> list[Golomb]:
-        return [Golomb(args.marks)]
+        if args.length is None and args.mode in ("all", "count"):
+            raise ValueError(f"--{args.mode} needs the greatest length: add --length L")
+        return [Golomb(args.marks, args.length)]
 
     def answer(self, job: Job) -> None:
         job.best("Shortest length: {}")
