@@ -34,7 +34,7 @@ class Bounding(Sieve):
     """Shows only solutions that beat `best`, and gives up nodes whose bound does not.
 
     Attributes:
-        best: The value to beat, or None. `offer` brings in one that was found elsewhere.
+        best: The value to beat, or None.
     """
 
     def __init__(self, problem: Any, options: Options, maximizes: bool, best: Any) -> None:
@@ -65,16 +65,11 @@ class Bounding(Sieve):
         return self.moves()
 
     def improvement(self, walk: Walk) -> Best[Any]:
-        """The solution at which the walk has paused. Read it before any `offer`."""
+        """The solution at which the walk has paused."""
         solution, value = walk.solution(), walk.peek(self, "best")
         if (kept := copied(value)) is not value:  # a list or an array that the next undo() may change
             walk.poke(self, "best", kept)
         return Best(solution, copied(kept), False)
-
-    def offer(self, walk: Walk, value: Any) -> None:
-        """Between two slices, tighten the bound to a value that has been reached elsewhere."""
-        if beats(value, walk.peek(self, "best"), self.maximizes):
-            walk.poke(self, "best", value)
 
 
 def _given(bound: Any, name: str) -> Any:

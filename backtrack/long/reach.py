@@ -54,7 +54,7 @@ class Reach:
             elif id(thing) in self.numbers:
                 yield f"again {self.numbers[id(thing)]}"
             else:
-                if not is_value(thing):
+                if type(thing) is list or not is_value(thing):
                     self.numbers[id(thing)] = len(self.things)
                     self.things.append(thing)
                 label, parts = self.open(thing)
@@ -77,6 +77,8 @@ class Reach:
     def open(self, thing: Any, levels: int = 2) -> tuple[str, list[Any]]:
         """A label for the thing, and its parts."""
         kind: Any = type(thing)
+        if kind is list or kind is tuple:
+            return kind.__name__, [*thing]
         if kind is BuiltinFunctionType and isinstance(thing.__self__, _CONTAINERS):  # such as table.get
             return thing.__qualname__, [thing.__self__]
         if isinstance(thing, type | ModuleType | BuiltinFunctionType):
