@@ -20,7 +20,7 @@ from .primitives import (
 )
 from .registry import implements
 
-COMPENSATED = sys.version_info >= (3, 12)
+COMPENSATED, INTS_COMPENSATED = sys.version_info >= (3, 12), sys.version_info >= (3, 14)
 """Whether sum() keeps the rounding errors of floats and adds them at the end."""
 
 
@@ -60,7 +60,7 @@ def sum_(items: Any, start: Any = 0) -> Any:
             total = new
         else:
             if COMPENSATED and isinstance(total, float):
-                require(isinstance(item, int) and (sys.version_info < (3, 14) or item == 0))
+                require(isinstance(item, int) and (not INTS_COMPENSATED or item == 0))
             total = total + item
     if COMPENSATED and isinstance(total, float) and error:
         return total + error
