@@ -41,6 +41,8 @@ class Langford(ExactCover):
     The items are the numbers and the slots; an option puts one number into two slots.
     """
 
+    checkpoint_version = 1
+
     def __init__(self, n: int) -> None:
         self.n = n = whole("n", n, 0, 500)
         self.pairs = [(k, slot, slot + k + 1) for k in range(1, n + 1) for slot in range(2 * n - k - 1)]
@@ -63,6 +65,8 @@ class Polyominoes(ExactCover):
         pieces: A picture or cells for each name.
         reuse: Take each piece any number of times, instead of exactly once.
     """
+
+    checkpoint_version = 1
 
     def __init__(
         self,

@@ -27,6 +27,8 @@ class KnightsTour(HamiltonPath):
         closed: The last square must be a leap from the first.
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self, rows: int, cols: int, start: tuple[int, int] | None = None, closed: bool = False
     ) -> None:

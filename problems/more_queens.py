@@ -19,6 +19,8 @@ MAX_QUEENS = 5000
 class DistinctQueens(Queens):
     """One solution of each class under rotation and reflection: the least of its eight images."""
 
+    checkpoint_version = 1
+
     def __init__(self, n: int) -> None:
         super().__init__(n)
         self.column_of = [0] * self.n

@@ -1,5 +1,6 @@
 """Checkpoints that a release wrote must open in every later one. Never write these files again."""
 
+import json
 import shutil
 from itertools import combinations
 from pathlib import Path
@@ -58,3 +59,30 @@ def test_an_optimum(name, backend, tmp_path):
 def test_every_plugin_has_a_file():
     plugins = {name for name in problems.__all__ if hasattr(getattr(problems, name), "undo")}
     assert plugins == {*COUNTS, *OPTIMA}
+    for name in plugins:  # and none of its code, so that the code may change
+        content = json.loads((FOLDER / f"{name}.json").read_text())
+        assert all(key.endswith(".checkpoint_version") for key in content["code"]), name
+
+
+class Words:
+    """A user's class, known by its syntax. Changing it is a change to the stored file."""
+
+    def __init__(self):
+        self.word = ""
+
+    def candidates(self):
+        return [f"{letter!s:>{1}}" for letter in "ab'" if f'{letter}"' != self.word[-1:] + '"']
+
+    def apply(self, letter):
+        self.word += letter
+
+    def undo(self, letter):
+        self.word = self.word[:-1]
+
+    def is_complete(self):
+        return len(self.word) == 5
+
+
+def test_a_users_class_under_any_version_of_python(backend, tmp_path):
+    stored, _ = resumed("Words", Words, backend, tmp_path)
+    assert stored.count() == 3 * 2**4 > stored.stats.solutions

@@ -135,7 +135,21 @@ def _syntax(function: FunctionType) -> str:
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
             node.body = node.body[1:] or [ast.Pass()]
-    return ast.unparse(tree)
+    return repr(_outline(tree))
+
+
+def _outline(node: Any) -> Any:
+    """A tree without what differs between versions of Python: empty fields, and empty parts of f-strings."""
+    if isinstance(node, list):
+        return [*map(_outline, node)]
+    if not isinstance(node, ast.AST):
+        return node
+    if isinstance(node, ast.Constant):
+        return hex(node.value) if type(node.value) is int else ascii(node.value)
+    if isinstance(node, ast.JoinedStr):
+        return "f", [_outline(part) for part in node.values if getattr(part, "value", None) != ""]
+    fields = sorted(ast.iter_fields(node))
+    return type(node).__name__, [(name, _outline(part)) for name, part in fields if part not in (None, [])]
 
 
 def _bytecode(code: CodeType) -> str:
