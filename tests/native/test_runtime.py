@@ -378,7 +378,9 @@ import threading, backtrack
 from test_runtime import WideSteps
 backtrack.switch.PATIENCE = 0.0
 threading.stack_size(1 << 20)
-threading.Thread(target=lambda: print(backtrack.count(WideSteps(), backend="native"))).start()
+thread = threading.Thread(target=lambda: print(backtrack.count(WideSteps(), backend="native")))
+thread.start()
+thread.join()
 """
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([os.path.dirname(__file__), *sys.path])}
     done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
