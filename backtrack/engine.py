@@ -44,6 +44,7 @@ def explore(problem: Any, cursor: Cursor, depth: int) -> bool:
             return False
     elif not moves:
         cursor.dead_ends += 1
+        return True
 
     tried = 0
     for move in moves:
@@ -100,9 +101,9 @@ def step(problem: Any, cursor: Cursor) -> bool:
 
 def listed(candidates: Iterable[Any], limit: int) -> list[Any]:
     """The candidates in a list of our own, so that `apply` may change their container."""
-    if type(candidates) is list:
-        moves = candidates.copy()
-    elif type(candidates) is GeneratorType:  # for the usual few moves, this loop is quicker than islice
+    if type(candidates) is list and len(candidates) <= limit:
+        return [*candidates]
+    if type(candidates) is GeneratorType:  # for the usual few moves, this loop is quicker than islice
         moves = []
         for move in candidates:
             moves.append(move)

@@ -197,6 +197,12 @@ def class_of(value: Any) -> Any:
     return model_for(value) or type(value)
 
 
+def _goes_by_class(value: Any) -> bool:
+    """Whether every value of this one's Python class has the same `class_of`."""
+    model = lookup(MODELS, type(value))
+    return not (is_static(value) or callable(value) or hasattr(model, "variant"))
+
+
 class Census:
     """Gives types to live values."""
 
@@ -237,8 +243,8 @@ class Census:
         classes = set(map(type, values))
         self.root.spend(len(values) // 8 if classes <= {int, bool, float} else 6 * len(values))
         groups: dict[Hashable, Any] = {}
-        if len(classes) == 1 and classes <= {int, bool, float, tuple, list, str}:
-            groups[MODELS.get(type(values[0]), type(values[0]))] = values
+        if len(classes) == 1 and _goes_by_class(values[0]):
+            groups[class_of(values[0])] = values
         else:
             for value in values:
                 groups.setdefault(("static", id(value)) if is_static(value) else class_of(value), []).append(
