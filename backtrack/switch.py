@@ -92,6 +92,7 @@ class Switch:
         self.pauses = ledger.pauses
         self.started = False  # machine code has run
         self.shuns_drafts = False  # it is to wait for optimized code
+        self.interrupted = False  # compiling is to pause
         self.failures = 0
         self.python_seconds = self.native_seconds = 0.0
         self.review = min(10 * ledger.entry, SPECIALISE_AFTER / 2)  # when to look for a better build
@@ -179,8 +180,9 @@ class Switch:
         if not (self.job or insists or self.started) and ledger.credit < ledger.price:
             self.owed = ledger.price - ledger.credit
             return
-        while self._compile_step() and not insists and ledger.credit > 0:
+        while self._compile_step() and not insists and ledger.credit > 0 and not self.interrupted:
             pass
+        self.interrupted = False
         self.owed = 0.0 if insists or not self.job else -ledger.credit
 
     def _find(self, catalogue: "Catalogue") -> bool:
@@ -265,6 +267,7 @@ class Switch:
             ledger.per_node = old + (new - old) * nodes / (nodes + 200)
 
     def interrupt(self) -> None:
+        self.interrupted = True
         if machine := self.machine:
             machine.interrupt()
 

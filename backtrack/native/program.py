@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from ..cursor import Cursor
 from ..engine import resume
 from .build import Build
+from .errand import Errand
 from .ir import FIRST_OVERFLOW, Function, reachable
 from .layout import Layouts
 from .live import Place, Root
-from .lower import rounds
+from .lower import lowered
 from .lower.builder import Session
 from .optimize.facts import Facts, survey
 from .refusal import Refusal
@@ -25,6 +26,9 @@ from .uncollected import uncollected
 
 KEPT = 12
 """The most programs kept for one class, and special builds for one program."""
+
+STEP = 0.02
+"""The seconds of lowering between two turns of the search, its limits and Ctrl-C."""
 
 Widths = dict[Any, int]
 
@@ -98,16 +102,30 @@ def analyse(request: Request, special: bool = False) -> Generator[None, None, tu
         raise Refusal('the native back end needs llvmlite; install the extra "fast"')
     for pauses in True, False:  # if the state has outgrown its types meanwhile, once more in one go
         session = Session(request.root({}), dict(request.widths))
-        steps, entry = rounds(resume, session), None
-        while not entry:
+        if pauses:
+            entry = yield from _lower_in_steps(session, request.cursor)
+        else:
             with _lock, _OwnFound(request.cursor):
-                entry = next(steps)
-            if pauses and not entry:
-                yield
+                entry = lowered(resume, session)
         program = Program(entry, session)
         if facts := program.survey(request, special):
             return program, facts
     raise Refusal("the state holds a value that machine code cannot, such as NaN")
+
+
+def _lower_in_steps(session: Session, cursor: Cursor) -> Generator[None, None, Function]:
+    errand = Errand(lambda: lowered(resume, session))
+    session.breathe = errand.breathe
+    try:
+        done = False
+        while not done:
+            with _lock, _OwnFound(cursor):
+                done = errand.run(STEP)
+            yield
+    finally:
+        errand.drop()
+    entry: Function = errand.result
+    return entry
 
 
 class Fit(NamedTuple):

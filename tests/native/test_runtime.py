@@ -12,8 +12,10 @@ import pytest
 
 import backtrack
 from backtrack import switch
-from backtrack.native import build, jit
+from backtrack.native import build, jit, program
 from backtrack.native.runtime import heap
+from backtrack.options import Options
+from backtrack.walk import Walk
 from problems import Queens
 
 
@@ -373,7 +375,7 @@ class WideSteps:
 
 
 def test_large_frames_do_not_overrun_a_small_stack():
-    program = """
+    code = """
 import threading, backtrack
 from test_runtime import WideSteps
 backtrack.switch.PATIENCE = 0.0
@@ -383,7 +385,7 @@ thread.start()
 thread.join()
 """
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([os.path.dirname(__file__), *sys.path])}
-    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "1\n"), done.stderr
 
 
@@ -394,3 +396,50 @@ def test_machine_code_outlives_the_object_that_made_it():
     del code
     gc.collect()
     assert engine() is not None and entry(41) == 42
+
+
+def test_the_search_may_run_on_wherever_lowering_pauses(monkeypatch):
+    monkeypatch.setattr(program, "STEP", 0.0)
+    monkeypatch.setattr(switch, "COMPILE_AFTER", 0.0)
+    problem = type("Fresh", (Queens,), {})(10)
+    walk, steps = Walk(problem, Options()), 0
+    while walk.backend == "python" and not walk.cursor.finished:
+        walk.switch.ledger.credit, walk.switch.owed = 0.0, 0.0
+        walk.advance(3)
+        steps += walk.switch.job is not None
+        if walk.switch.build:
+            walk.switch.build.code.ready(None)
+    while not walk.cursor.finished:
+        walk.advance()
+    walk.close()
+    assert (walk.cursor.solutions, walk.cursor.nodes) == (724, 35539)
+    assert steps > 50 and walk.switch.started
+
+
+def test_lowering_that_is_given_up_leaves_no_thread(monkeypatch):
+    monkeypatch.setattr(program, "STEP", 0.0)
+    walk = Walk(type("Fresh", (Queens,), {})(8), Options(backend="native"))
+    before = set(threading.enumerate())
+    walk.advance()
+    (errand,) = set(threading.enumerate()) - before
+    walk.close()
+    errand.join(30)
+    assert not errand.is_alive() and gc.isenabled()
+
+
+def test_a_search_may_run_while_its_module_is_imported(tmp_path):
+    (tmp_path / "eager.py").write_text(EAGER)
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    command = [sys.executable, "-c", "import eager"]
+    assert subprocess.check_output(command, env=environment, text=True, timeout=120) == "92\n"
+
+
+EAGER = """
+import backtrack, problems
+SIZE = 8
+class Board(problems.Queens):
+    def is_complete(self):
+        import eager
+        return self.row == eager.SIZE
+print(backtrack.count(Board(SIZE), backend="native"))
+"""

@@ -10,7 +10,6 @@ Calls are expanded in place unless they recurse or are `shared`, and a generator
 loop that consumes it.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from ..ir import Function, reachable
@@ -26,11 +25,10 @@ from .values import constant
 MAX_ROUNDS = 60
 
 
-def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
-    """None before each round, then the IR of `entry(problem, cursor)`; with no cursor, of `entry()`."""
+def lowered(entry: Any, session: Session) -> Function:
+    """The IR of `entry(problem, cursor)`; with no cursor, of `entry()`."""
     root, widths = session.root, session.widths
     for _ in range(MAX_ROUNDS):
-        yield None
         session.begin_round()
         function = Function("entry")
         b = Builder(session, function, 0)
@@ -57,8 +55,7 @@ def rounds(entry: Any, session: Session) -> Iterator[Function | None]:
             _check_state(session)
             for part in reachable(function):
                 resuming.cut(session, part)
-            yield function
-            return
+            return function
     raise session.refusal or Refusal("the types do not settle")
 
 

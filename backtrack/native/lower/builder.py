@@ -48,6 +48,7 @@ class Session:
         self.moves_count = False  # some candidates are the counter of a loop
         self.moves_differ = False  # some are not small ints
         self.moves_are_bits = False
+        self.breathe: Callable[[], None] = lambda: None  # called often; the search may have a turn in it
         self.begin_afresh()
 
     def begin_afresh(self) -> None:

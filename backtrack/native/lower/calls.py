@@ -260,6 +260,7 @@ def expand(
     consumer: Callable[[Value], None] | None = None,
 ) -> Value:
     """Lower a function's body here. A generator's yields go to the consumer."""
+    b.session.breathe()
     caller = b.frame
     signature = (definition, *(value.type.key() for value in (function, *values)))
     b.session.size += definition.size

@@ -10,7 +10,7 @@ from ..jit import Code
 from ..layout import CONTROL, Layouts
 from ..library.collector import collect
 from ..live import Root
-from ..lower import rounds
+from ..lower import lowered
 from ..lower.builder import Session
 from ..optimize.facts import Facts
 from . import memory
@@ -97,7 +97,7 @@ class Heap:
 @cache
 def _collector() -> Code:
     session = Session(Root(None, None, {}), {})
-    functions = reachable(next(filter(None, rounds(collect, session))))
+    functions = reachable(lowered(collect, session))
     code = Code(llvm.text(functions, Layouts(functions, session.inference.shared(Root), []), Facts()))
     code.ready(None)
     return code
