@@ -17,7 +17,6 @@ from ...interrupts import ticker
 from ...solution import take_path
 from ..ir import ABORTED, OUT_OF_MEMORY
 from ..layout import HEADER, Layout
-from ..types import Scalar
 from ..uncollected import uncollected
 from .encoders import WrongType
 from .handover import Handover
@@ -52,9 +51,7 @@ class Machine:
         self.words = image.region.words
         self.words[DEPTH] = sys.getrecursionlimit() - 300
         self.layout, self.address = layout, _ = image.places[id(cursor)]
-        self.tallies = [
-            (name, layout.first[name]) for name in layout.written if isinstance(layout.fields[name], Scalar)
-        ]
+        self.tallies = unloader.tallies(layout)
         self.found = image.places.get(id(found))  # stands in for the cursor's list, which stays in Python
         self.taken = 0  # how many of its items have been handed over
         self.closed = self.shown = self.interrupted = False

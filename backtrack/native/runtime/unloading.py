@@ -163,6 +163,14 @@ class Unloader:
         self._decoders: dict[Layout, dict[str, Decoder]] = {}
         self._readers: dict[Layout, Callable[[int], list[Any]] | None] = {}
         self._copiers: dict[tuple[Layout, int], Copier | None] = {}
+        self._tallies: list[tuple[str, int]] = []
+
+    def tallies(self, cursor: Layout) -> list[tuple[str, int]]:
+        """The name and the leaf of each number that machine code changes in the cursor."""
+        self._tallies = self._tallies or [
+            (name, cursor.first[name]) for name in cursor.written if isinstance(cursor.fields[name], Scalar)
+        ]
+        return self._tallies
 
     def plain_reader(self, layout: Layout) -> Callable[[int], list[Any]] | None:
         """For a list of plain numbers: its items, given its address."""
