@@ -10,9 +10,9 @@ from typing import Any
 from ..errors import CheckpointError
 from ..long.reach import Survey
 from ..native.refusal import Refusal
-from ..native.source import definition_of, nested_code
+from ..native.source import definition_of
 from ..state.image import attributes_of, layout
-from ..state.shared import globals_in, is_data, is_installed
+from ..state.shared import globals_in, is_data, is_installed, nested_code
 from .values import digest
 
 

@@ -7,11 +7,11 @@ import linecache
 import os
 import sys
 import time
-from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from ..state.shared import nested_code
 from .refusal import Refusal, Site
 from .scopes import Definition, FunctionNode, define
 
@@ -162,10 +162,3 @@ def _compiled(unit: str | ast.stmt, flags: int) -> list[CodeType]:
             return list(nested_code(compile(module, "", "exec", flags, dont_inherit=True)))
         except SyntaxError:
             return []
-
-
-def nested_code(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from nested_code(constant)

@@ -71,7 +71,8 @@ def _named_by(function: FunctionType, kind: type) -> list[Variable]:
     named = [Variable(name, function.__globals__, name) for name in dict.fromkeys(globals_in(code))]
     for name, cell in zip(code.co_freevars, function.__closure__ or ()):
         named.append(Variable(name, cell, "cell_contents"))
-    attributes = [name for name in dict.fromkeys(_names_in(code)) if not name.startswith("__")]
+    names = dict.fromkeys(name for inner in nested_code(code) for name in inner.co_names)
+    attributes = [name for name in names if not name.startswith("__")]
     entered: list[Any] = [*kind.__mro__]
     for variable in named:  # the list grows
         home = variable.get()
@@ -88,11 +89,11 @@ def _named_by(function: FunctionType, kind: type) -> list[Variable]:
     return named
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from nested_code(constant)
 
 
 def is_own(module: str, beside: FunctionType | type) -> bool:
@@ -126,7 +127,5 @@ def is_data(value: Any) -> bool:
 def globals_in(code: CodeType) -> Iterator[str]:
     import dis
 
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname.endswith("_GLOBAL"))
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from globals_in(constant)
+    for inner in nested_code(code):
+        yield from (step.argval for step in dis.get_instructions(inner) if step.opname.endswith("_GLOBAL"))

@@ -8,11 +8,11 @@ from importlib import import_module
 from importlib.util import resolve_name
 from typing import Any
 
+from ...state.shared import nested_code
 from ..library import formatting, objects
 from ..library.moves import Collector
 from ..refusal import Refusal
 from ..scopes import Declaring, Imported, Nested, assigned
-from ..source import nested_code
 from ..types import Struct, Union
 from . import attributes, calls, iteration, moves, operators, primitives, resuming, statements, variables
 from .builder import Builder, Dead

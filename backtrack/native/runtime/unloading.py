@@ -5,13 +5,14 @@ from operator import itemgetter
 from types import CellType, FunctionType, MethodType
 from typing import Any
 
+from ...state.shared import nested_code
 from ..layout import HEADER, Layout, Layouts
 from ..library.lists import List
 from ..library.registry import is_model
 from ..library.tuples import LongTuple
 from ..live import Method, Root, getter
 from ..lower.values import Closure
-from ..source import LIBRARY, nested_code, spans
+from ..source import LIBRARY, spans
 from ..types import ABSENT, BOOL, FLOAT, INT, Ref, Scalar, Static, Struct, Type, Union, is_plain_tuple, tag_of
 from .loading import Image
 from .memory import MEMORY, WORDS, row_of
